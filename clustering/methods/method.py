@@ -1,0 +1,25 @@
+"""What every method declares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from clustering.parameters import Parameter
+from clustering.results import Folder
+
+
+@dataclass(frozen=True)
+class Method:
+    """`function(corpus, **parameters)` returns the top folders.
+
+    It is never given a corpus of fewer than two documents with words. `slider` names the
+    parameter that gives more folders as it rises. With `explains`, the function also takes
+    `explanation`, a dict to fill with JSON-ready facts, or None when nobody asked.
+    """
+
+    name: str
+    summary: str
+    function: Callable[..., list[Folder]]
+    parameters: tuple[Parameter, ...]
+    slider: str
+    max_documents: int
+    explains: bool = False

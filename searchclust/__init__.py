@@ -1,0 +1,1 @@
+"""The SearchClust site and command line."""
