@@ -1,0 +1,105 @@
+"""Where the data files are, and what has been loaded from them in this process."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import platformdirs
+
+from clustering.datafiles import DATA_FILES
+from clustering.errors import MissingResourceError
+
+Loaded = TypeVar("Loaded")
+State = Literal["present", "damaged", "missing"]
+
+
+def home_folder() -> Path:
+    """The folder for all that SearchClust writes."""
+    return _folder_from("SEARCHCLUST_HOME") or platformdirs.user_data_path("searchclust", False)
+
+
+def download_folder() -> Path:
+    return home_folder() / "data"
+
+
+def _folder_from(variable: str) -> Path | None:
+    value = os.environ.get(variable, "").strip()
+    return Path(value).expanduser().absolute() if value else None
+
+
+class Resources:
+    """Data `folders` to look in, in order, and a private folder for compiled arrays.
+
+    Files go by their names in `DATA_FILES`. One that fails its checksum is never read.
+    `Resources()` has no data at all.
+    """
+
+    def __init__(self, folders: Iterable[str | Path] = (), cache: str | Path | None = None) -> None:
+        self.folders = tuple(map(Path, folders))
+        self.cache = Path(cache) if cache else None
+        self._loaded: dict[Hashable, tuple[Any, Any]] = {}
+        self._loading = threading.RLock()
+
+    @staticmethod
+    def default() -> "Resources":
+        """Looks in SEARCHCLUST_DATA_DIR, then among the downloads under SEARCHCLUST_HOME."""
+        folders = filter(None, (_folder_from("SEARCHCLUST_DATA_DIR"), download_folder()))
+        return _shared(tuple(folders), home_folder() / "cache")
+
+    def find(self, name: str) -> Path | None:
+        """The first sound copy: a file, or the folder of a model."""
+        entry = DATA_FILES[name]
+        for root in self.folders:
+            paths = [f"{root}/{entry.folder}/{file}" for file in entry.checksums]
+            if list(map(checksum, paths)) == list(entry.checksums.values()):
+                return Path(paths[0]) if len(paths) == 1 else root / entry.folder
+        return None
+
+    def require(self, name: str) -> Path:
+        if path := self.find(name):
+            return path
+        remedy = DATA_FILES[name].remedy
+        raise MissingResourceError(f"the {name} is {self.state(name)}: run `{remedy}` to get it")
+
+    def state(self, name: str) -> State:
+        if self.find(name):
+            return "present"
+        entry = DATA_FILES[name]
+        paths = (root / entry.folder / file for root in self.folders for file in entry.checksums)
+        return "damaged" if any(map(os.path.exists, paths)) else "missing"
+
+    def missing(self, names: Iterable[str]) -> list[str]:
+        """Those of `names` that have no sound copy."""
+        return [name for name in names if not self.find(name)]
+
+    def once(self, key: Hashable, names: Iterable[str], load: Callable[[], Loaded]) -> Loaded:
+        """What `load` makes of the named files, made again only if one of them comes or goes."""
+        paths = [self.find(name) for name in names]
+        with self._loading:
+            if key not in self._loaded or self._loaded[key][0] != paths:
+                self._loaded[key] = (paths, load())
+            return self._loaded[key][1]
+
+
+@cache
+def _shared(folders: tuple[Path, ...], cache_folder: Path) -> Resources:
+    return Resources(folders, cache_folder)
+
+
+def checksum(path: str | Path) -> str | None:
+    """A file's sha256, read again only when the file has changed; None if it is unreadable."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 - on every search, and Path is slow to build
+        return _sha256(path, status.st_size, status.st_ctime_ns)
+    except OSError:
+        return None
+
+
+@lru_cache(maxsize=256)
+def _sha256(path: str | Path, size: int, changed: int) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
