@@ -1,0 +1,52 @@
+# Every target does its own set-up, in .venv, and repeats only the steps whose inputs changed.
+
+# The first Python on PATH that is new enough. Choose another with `make run PYTHON=...`.
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --disable-pip-version-check
+PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
+	--custom-compile-command 'make requirements'
+CATALOGUES := $(wildcard searchclust/locale/*/LC_MESSAGES/*.po)
+
+.PHONY: install run test lint check-package requirements
+
+install: .venv/.project
+
+run: .venv/.project
+	@exec $(BIN)/searchclust serve
+
+test: .venv/.tools
+	$(BIN)/python -m pytest
+
+lint: .venv/.tools
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+check-package: .venv/.tools
+	$(BIN)/python .ci/check_package.py
+
+# Pins what pyproject.toml declares. Existing pins stay unless you add UPGRADE=--upgrade.
+requirements: | .venv/.tools
+	$(PIN) $(UPGRADE) pyproject.toml --output-file requirements.txt
+	$(PIN) $(UPGRADE) --group dev --constraint requirements.txt --output-file requirements-dev.txt
+
+.venv/.created:
+	$(or $(PYTHON),$(error SearchClust needs Python 3.11 or newer)) -m venv .venv
+	@touch $@
+
+.venv/.dependencies: requirements.txt .venv/.created
+	$(PIP) --requirement requirements.txt
+	@touch $@
+
+# The build compiles the translations. pip compiles bytecode for all but an editable project.
+.venv/.project: pyproject.toml hatch_build.py $(CATALOGUES) .venv/.dependencies
+	$(PIP) --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -q clustering searchclust
+	@touch $@
+
+.venv/.tools: requirements-dev.txt .venv/.project
+	$(PIP) --requirement requirements-dev.txt
+	@touch $@
