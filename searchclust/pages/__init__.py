@@ -1,0 +1,1 @@
+"""The home page, the results page and the frame that every page shares."""

@@ -1,0 +1,38 @@
+// What every page does: the switches in the header, menus, and "/" to search.
+import { find, findAll, isShortcut, on } from "./dom.js";
+
+const YEAR = 365 * 24 * 3600;
+
+on("click", ".preferences [name=theme]", (event, button) => {
+  event.preventDefault();
+  document.documentElement.dataset.theme = button.value;
+  document.cookie = `theme=${button.value}; path=/; max-age=${YEAR}; samesite=lax`;
+  find(`.preferences [name=theme]:not([value=${button.value}])`).focus();
+  document.dispatchEvent(new Event("themechange"));
+});
+
+// Scripts change the address after the page is made.
+on("submit", ".preferences", (event, form) => {
+  form.elements.next.value = location.pathname + location.search;
+});
+
+document.addEventListener("click", (event) => {
+  const chosen = event.target.closest(".menu-items :is(a, button)");
+  for (const menu of findAll(".menu[open]")) {
+    if (chosen || !menu.contains(event.target)) menu.open = false;
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  const menu = find(".menu[open]");
+  const box = find(".search-form [name=q]");
+  if (event.key === "Escape" && menu) {
+    event.preventDefault();
+    menu.open = false;
+    find("summary", menu).focus();
+  } else if (event.key === "/" && box && isShortcut(event)) {
+    event.preventDefault();
+    box.focus();
+    box.select();
+  }
+});
