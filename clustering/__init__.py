@@ -1,0 +1,30 @@
+"""Sorts search results, or any short texts, into labelled folders."""
+
+from clustering.api import COMMON_PARAMETERS, cluster, prepare, run, warm_up
+from clustering.describe import describe
+from clustering.documents import Document
+from clustering.errors import InputError, MissingResourceError
+from clustering.methods import DEFAULT_METHOD, METHODS
+from clustering.resources import Resources
+from clustering.results import Clustering, Folder
+from clustering.text import clean
+from clustering.text.corpus import Corpus
+
+__all__ = [
+    "COMMON_PARAMETERS",
+    "DEFAULT_METHOD",
+    "METHODS",
+    "Clustering",
+    "Corpus",
+    "Document",
+    "Folder",
+    "InputError",
+    "MissingResourceError",
+    "Resources",
+    "clean",
+    "cluster",
+    "describe",
+    "prepare",
+    "run",
+    "warm_up",
+]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from clustering.parameters import Parameter
 from clustering.results import Folder
+from clustering.text.corpus import Corpus
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Method:
     It is never given a corpus of fewer than two documents with words. `slider` names the
     parameter that gives more folders as it rises. With `explains`, the function also takes
     `explanation`, a dict to fill with JSON-ready facts, or None when nobody asked.
+    `missing` names the data files that the method must do without on a corpus.
     """
 
     name: str
@@ -23,3 +25,4 @@ class Method:
     slider: str
     max_documents: int
     explains: bool = False
+    missing: Callable[[Corpus], list[str]] = lambda corpus: []

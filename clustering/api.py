@@ -1,0 +1,127 @@
+"""From documents to folders."""
+
+from collections.abc import Sequence
+from functools import cache
+from time import perf_counter
+from typing import Any
+
+from threadpoolctl import ThreadpoolController
+
+from clustering.documents import as_documents
+from clustering.errors import InputError
+from clustering.methods import DEFAULT_METHOD, METHODS
+from clustering.methods.method import Method
+from clustering.parameters import Parameter, resolve
+from clustering.resources import Resources
+from clustering.results import Clustering
+from clustering.text.corpus import Corpus, Filter, build_corpus
+from clustering.text.languages import LANGUAGES
+from clustering.text.tokens import Progress
+
+COMMON_PARAMETERS = (
+    Parameter("language", str, "auto", "Language of the results", choices=("auto", *LANGUAGES)),
+    Parameter("exclude_words", list, (), "Words to ignore"),
+    Parameter("exclude_labels", list, (), "Labels that no folder may have"),
+)
+
+
+def cluster(
+    documents: Any,
+    query: str = "",
+    method: str = DEFAULT_METHOD,
+    *,
+    resources: Resources | None = None,
+    progress: Progress | None = None,
+    **parameters: Any,
+) -> Clustering:
+    """Sort documents into labelled folders.
+
+    `documents` are strings, dicts with a title, snippet and url, or a data frame with such
+    columns. `parameters` are the method's own and the common ones. `progress` is called with a
+    stage's name and how much of it is done out of how much.
+    """
+    chosen = _method(method)
+    values = resolve((*chosen.parameters, *COMMON_PARAMETERS), parameters)
+    common = {parameter.name: values.pop(parameter.name) for parameter in COMMON_PARAMETERS}
+    listed = as_documents(documents)
+    _check_size(chosen, len(listed))
+    corpus = prepare(listed, query, resources=resources, progress=progress, **common)
+    return run(corpus, method, **values)
+
+
+def prepare(
+    documents: Any,
+    query: str = "",
+    *,
+    word_filter: Filter | None = None,
+    label_filter: Filter | None = None,
+    resources: Resources | None = None,
+    progress: Progress | None = None,
+    **common_parameters: Any,
+) -> Corpus:
+    """Clean, segment and count a list once, for any number of `run`s.
+
+    A filter is given each lower-case word, or each label as shown, and returns True to drop it.
+    """
+    if not isinstance(query, str):
+        raise InputError("query must be a string", "query")
+    started = perf_counter()
+    corpus = build_corpus(
+        as_documents(documents),
+        query,
+        word_filter=word_filter,
+        label_filter=label_filter,
+        resources=resources or Resources.default(),
+        progress=progress or (lambda stage, done, total: None),
+        **resolve(COMMON_PARAMETERS, common_parameters),
+    )
+    corpus.ms = 1000 * (perf_counter() - started)
+    return corpus
+
+
+def run(
+    corpus: Corpus, method: str = DEFAULT_METHOD, *, explain: bool = False, **parameters: Any
+) -> Clustering:
+    """Run one method on a prepared list."""
+    chosen = _method(method)
+    values = resolve(chosen.parameters, parameters)
+    _check_size(chosen, len(corpus))
+    explanation: dict[str, Any] = {}
+    if chosen.explains:
+        values["explanation"] = explanation if explain else None
+    # Small matrices lose by threads, and one thread gives the same sums on every machine.
+    with _thread_pools().limit(limits=1):
+        started = perf_counter()
+        missing = chosen.missing(corpus)
+        corpus.progress("grouping", 0, len(corpus))
+        folders = chosen.function(corpus, **values) if corpus.can_be_grouped else []
+    placed = {doc for folder in folders for doc in folder.docs}
+    other = [doc for doc in range(len(corpus)) if doc not in placed]
+    ms = corpus.ms + 1000 * (perf_counter() - started)
+    return Clustering(
+        corpus.query, method, ms, folders, other, corpus.language, missing, explanation=explanation
+    )
+
+
+def warm_up(resources: Resources | None = None, methods: Sequence[str] = ("weighted",)) -> None:
+    """Load dictionaries and tables now, so that the first list does not wait for them."""
+    for texts in (["red wine", "white wine", "red car"], ["红色葡萄", "白色葡萄", "红色汽车"]):
+        for method in {DEFAULT_METHOD, *methods} & METHODS.keys():
+            cluster(texts, method=method, resources=resources)
+
+
+def _method(name: str) -> Method:
+    if name not in METHODS:
+        raise InputError(f"unknown method {name!r}; known: {', '.join(METHODS)}", "method")
+    return METHODS[name]
+
+
+def _check_size(method: Method, documents: int) -> None:
+    if documents > method.max_documents:
+        limit = f"{method.name} takes at most {method.max_documents:,} documents"
+        raise InputError(f"{limit}, and this list has {documents:,}", "docs")
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()

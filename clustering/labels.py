@@ -1,0 +1,72 @@
+"""Writes a phrase or a term as a folder's label."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from clustering.arrays import Ints
+from clustering.text.corpus import Corpus
+from clustering.text.languages import stop_words, without_korean_ending
+
+# A spelling is settled long before this many occurrences.
+_SPELLINGS_READ = 40
+_TITLE_CASED = ("en",)
+
+
+def phrase_label(corpus: Corpus, phrase: int) -> str | None:
+    """One of `corpus.phrases` as the documents write it, or None if the user excluded it."""
+    phrases = corpus.phrases
+    length = int(phrases.lengths[phrase])
+    label = _capitalised(_spelling(corpus, phrases.occurrences(phrase), length), corpus.language)
+    return None if is_excluded(corpus, phrases.terms[phrase, :length].tolist(), label) else label
+
+
+def term_words(corpus: Corpus, terms: Iterable[int]) -> list[str]:
+    """Each term as the documents write it."""
+    chosen = np.fromiter(terms, np.intp)
+    wanted = np.zeros(len(corpus.vocabulary), bool)
+    wanted[chosen] = True
+    positions = np.flatnonzero(wanted[corpus.tokens.terms])
+    found = corpus.tokens.terms[positions]
+    return [_spelling(corpus, positions[found == term], 1) for term in chosen.tolist()]
+
+
+def is_excluded(corpus: Corpus, terms: Iterable[int], label: str) -> bool:
+    """Whether the user ruled out this label, in any form and with or without the query."""
+    if corpus.excluded_labels:
+        is_content = corpus.vocabulary.is_content
+        if frozenset(term for term in terms if is_content[term]) in corpus.excluded_labels:
+            return True
+    return bool(corpus.label_filter and corpus.label_filter(label))
+
+
+def _spelling(corpus: Corpus, positions: Ints, length: int) -> str:
+    """The commonest wording of a run of tokens, in its commonest capitals."""
+    positions = np.sort(positions)[:_SPELLINGS_READ]
+    starts = corpus.tokens.starts[positions].tolist()
+    ends = corpus.tokens.ends[positions + length - 1].tolist()
+    written = Counter(corpus.text[start:end] for start, end in zip(starts, ends, strict=True))
+    wordings: dict[str, int] = {}
+    for form, count in written.items():
+        wordings[form.lower()] = wordings.get(form.lower(), 0) + count
+
+    def preference(form: str) -> tuple[int, float]:
+        # Capitals throughout are more often a shout than a name.
+        return wordings[form.lower()], written[form] * (0.4 if form.isupper() else 1)
+
+    form = " ".join(max(written, key=preference).split()).removesuffix("'s").removesuffix("’s")
+    return without_korean_ending(form) if corpus.language == "ko" else form
+
+
+def _capitalised(label: str, language: str) -> str:
+    """English in title case, other languages as a sentence; `iPhone` and `node.js` stay so."""
+    small = stop_words(language)
+    return " ".join(
+        word.capitalize()
+        if word.islower()
+        and word.replace("-", "").replace("'", "").isalpha()
+        and (place == 0 or (language in _TITLE_CASED and word not in small))
+        else word
+        for place, word in enumerate(label.split(" "))
+    )

@@ -1,0 +1,122 @@
+"""Lingo: labels first, then their documents (Osiński; section 3 of Liu, Zheng and Zhao)."""
+
+import numpy as np
+from scipy import linalg, sparse
+
+from clustering.arrays import TINY, Flags, Floats, Ints, unit_rows, unit_sparse_rows
+from clustering.labels import phrase_label
+from clustering.methods.method import Method
+from clustering.parameters import Parameter
+from clustering.results import Folder
+from clustering.text.corpus import Corpus
+
+# The commonest terms only, which keeps the time linear in the number of documents.
+_MOST_TERMS = 400
+
+PARAMETERS = (
+    Parameter(
+        "norm_share", float, 0.8, "Share of the matrix's norm that the concepts keep", 0.1, 1
+    ),
+    Parameter("label_overlap", float, 0.3, "Cosine above which two labels count as one", 0, 1),
+    Parameter("assignment", float, 0.1, "Cosine with a label above which a result joins it", 0, 1),
+    Parameter("min_size", int, 2, "Fewest results in a folder", 1, 100),
+    Parameter("max_folders", int, 100, "Most folders", 1, 500),
+)
+
+
+def lingo(
+    corpus: Corpus,
+    *,
+    norm_share: float,
+    label_overlap: float,
+    assignment: float,
+    min_size: int,
+    max_folders: int,
+) -> list[Folder]:
+    terms = _frequent_terms(corpus)
+    documents = unit_rows(corpus.tfidf[:, terms].toarray())
+    candidates, vectors = _candidate_labels(corpus, terms)
+    if not len(candidates):
+        return []
+    concepts = _abstract_concepts(documents, norm_share)
+    best, scores = _best_matches(vectors, concepts)
+    labels = unit_rows(vectors[best].toarray())
+    kept = _distinct_labels(labels, label_overlap)
+    members = labels[kept] @ documents.T > assignment
+    folders = _folders(corpus, candidates[best[kept]], scores[kept], members, min_size)
+    return sorted(folders, key=lambda folder: -folder.score)[:max_folders]
+
+
+def _frequent_terms(corpus: Corpus) -> Ints:
+    frequency = corpus.document_frequency
+    terms = np.flatnonzero(frequency > 1)
+    return np.sort(terms[np.argsort(-frequency[terms], kind="stable")[:_MOST_TERMS]])
+
+
+def _candidate_labels(corpus: Corpus, terms: Ints) -> tuple[Ints, sparse.csr_array]:
+    """The complete phrases and frequent words, and P: a unit vector over `terms` for each."""
+    phrases = corpus.phrases
+    weights = corpus.idf * corpus.vocabulary.is_content
+    vectors = phrases.term_matrix(weights)
+    vectors.sum_duplicates()
+    vectors = unit_sparse_rows(vectors)[:, terms]
+    allowed = (phrases.complete | (phrases.lengths == 1)) & (np.diff(vectors.indptr) > 0)
+    if corpus.excluded_labels or corpus.label_filter:
+        allowed &= [phrase_label(corpus, phrase) is not None for phrase in range(len(phrases))]
+    # Of phrases with one vector, such as "cars" and "jaguar cars", the first wins: the longest.
+    candidates = np.flatnonzero(allowed)[::-1]
+    return candidates, vectors[candidates]
+
+
+def _abstract_concepts(documents: Floats, norm_share: float) -> Floats:
+    """U of the rank-k SVD of A, (terms, k), from the smaller of AᵀA and AAᵀ.
+
+    k is the smallest rank with ‖Aₖ‖ ≥ norm_share · ‖A‖, in the Frobenius norm.
+    """
+    few_documents = documents.shape[0] < documents.shape[1]
+    gram = documents @ documents.T if few_documents else documents.T @ documents
+    squares, vectors = linalg.eigh(gram, driver="evd", check_finite=False)
+    squares, vectors = np.maximum(squares[::-1], 0), vectors[:, ::-1]
+    rank = np.cumsum(squares).searchsorted(0.9999 * norm_share**2 * squares.sum()) + 1
+    if few_documents:
+        return documents.T @ vectors[:, :rank] / (np.sqrt(squares[:rank]) + TINY)
+    return vectors[:, :rank]
+
+
+def _best_matches(candidates: sparse.csr_array, concepts: Floats) -> tuple[Ints, Floats]:
+    """Each concept's best candidate in M = UᵀP, and its score, the highest first."""
+    matches = np.abs(candidates @ concepts)
+    best, scores = matches.argmax(axis=0), matches.max(axis=0)
+    order = np.argsort(-scores, kind="stable")
+    return best[order], scores[order]
+
+
+def _distinct_labels(labels: Floats, overlap: float) -> Flags:
+    """The labels, best first, that are not too like a better one."""
+    alike = labels @ labels.T > min(overlap, 0.9999)
+    kept = np.ones(len(labels), bool)
+    for label in np.flatnonzero(np.triu(alike, 1).any(axis=1)):
+        if kept[label]:
+            kept[label + 1 :] &= ~alike[label, label + 1 :]
+    return kept
+
+
+def _folders(
+    corpus: Corpus, phrases: Ints, scores: Floats, members: Flags, min_size: int
+) -> list[Folder]:
+    folders = []
+    for phrase, score, row in zip(phrases.tolist(), scores.tolist(), members, strict=True):
+        docs = row.nonzero()[0].tolist()
+        if len(docs) >= min_size and (label := phrase_label(corpus, phrase)):
+            folders.append(Folder(label, score * len(docs), docs))
+    return folders
+
+
+LINGO = Method(
+    "lingo",
+    "Lingo: finds labels by singular value decomposition, then their results",
+    lingo,
+    PARAMETERS,
+    slider="norm_share",
+    max_documents=20_000,
+)

@@ -1,0 +1,41 @@
+"""Finds the stock phrases of web sites, such as "all rights reserved", among a text's words."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clustering.arrays import Flags, Ints
+from clustering.text.languages import read_wordlist
+from clustering.text.segmenting import segment
+
+_LONGEST = 5
+
+
+def find_furniture(words: list[str], occurrences: Ints, opens: Flags) -> Ints:
+    """Positions in `occurrences`, which indexes the distinct `words`, that are furniture."""
+    numbers, known = _phrases()
+    base = len(numbers) + 1
+    number_of = np.array([numbers.get(word, 0) for word in words], np.int64)
+    text = np.concatenate([number_of[occurrences], np.zeros(_LONGEST, np.int64)])
+    continued = text * np.concatenate([~opens, np.zeros(_LONGEST, bool)])
+    at = np.flatnonzero(text)
+    keys = text[at]
+    found = []
+    for length in range(1, _LONGEST + 1):
+        matched = at[known[known.searchsorted(keys)] == keys]
+        found.append((matched[:, None] + np.arange(length)).ravel())
+        following = continued[at + length]
+        at, keys = at[following > 0], (keys * base + following)[following > 0]
+    return np.concatenate(found)
+
+
+@cache
+def _phrases() -> tuple[dict[str, int], NDArray[np.int64]]:
+    """A number for each word of the phrases, and each phrase as those digits, sorted."""
+    cut = segment("\n".join(read_wordlist("furniture")))
+    numbers = {word: number for number, word in enumerate(dict.fromkeys(cut.words), 1)}
+    keys: list[int] = []
+    for word, opens in zip(cut.words, cut.opens, strict=True):
+        keys.append(numbers[word] + (0 if opens else keys.pop() * (len(numbers) + 1)))
+    return numbers, np.array([*sorted(keys), np.iinfo(np.int64).max])

@@ -1,0 +1,101 @@
+"""Cuts text into words, and finds where a phrase must stop."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from clustering.arrays import Flags, Ints
+from clustering.text.characters import (
+    BREAK,
+    HAN,
+    HANGUL,
+    LETTER,
+    MARK,
+    SPACE,
+    Codes,
+    Kinds,
+    analyse,
+    decode,
+)
+
+_MARGIN = 3
+_BLANK = ord(" ")
+# The dot after these does not end a sentence: St. Louis, Dr. No.
+_ABBREVIATIONS = [ord(first) << 32 | ord(last) for first, last in ("st", "mt", "dr", "mr", "ft")]
+
+
+class Segmented(NamedTuple):
+    """One entry a word: folded, its span in the text, and whether no phrase may run into it."""
+
+    words: list[str]
+    starts: Ints
+    ends: Ints
+    opens: Flags
+    scripts: Kinds
+
+
+def segment(text: str) -> Segmented:
+    # The margins let every rule look at a character's neighbours.
+    codes, kinds = analyse("\n" * _MARGIN + text + "\n" * _MARGIN)
+    _settle_marks(codes, kinds)
+    cut_after = kinds[:-1] != kinds[1:]
+    cut_after[_chinese_word_ends(codes, kinds)] = True
+    in_word = kinds >= LETTER
+    starts = np.flatnonzero(cut_after & in_word[1:]) + 1
+    ends = np.flatnonzero(cut_after & in_word[:-1]) + 1
+    scripts = kinds[starts]
+    words = _words(np.where(in_word, codes, _BLANK), starts, ends)
+    opens = _phrase_starts(codes, kinds, starts, ends, scripts)
+    return Segmented(words, starts - _MARGIN, ends - _MARGIN, opens, scripts)
+
+
+def _settle_marks(codes: Codes, kinds: Kinds) -> None:
+    """Make each ambiguous mark part of a word, a space or a break, in place."""
+    at = np.flatnonzero(kinds == MARK)
+    mark, before, after = codes[at], codes[at - 1], codes[at + 1]
+    letter_before, letter_after = kinds[at - 1] == LETTER, kinds[at + 1] == LETTER
+    between_letters = letter_before & letter_after
+    one_letter_before = letter_before & (kinds[at - 2] != LETTER) & (before > ord("9"))
+    dot = mark == ord(".")
+
+    decimal = between_letters & (before <= ord("9")) & (after <= ord("9"))
+    initials = one_letter_before & letter_after & (kinds[at + 2] != LETTER)
+    sign = ((mark == ord("+")) | (mark == ord("#"))) & ~letter_after
+    sign &= (letter_before & (before > ord("9"))) | ((before == mark) & (kinds[at - 2] == LETTER))
+    in_word = (between_letters & (mark == ord("'"))) | (dot & (decimal | initials)) | sign
+
+    last_two = codes[at - 2].astype(np.int64) << 32 | before
+    abbreviation = (last_two[:, None] == _ABBREVIATIONS).any(axis=1) & (kinds[at - 3] != LETTER)
+    abbreviation |= one_letter_before & (codes[at - 2] != ord("'"))
+    name_dot = (mark == ord("·")) & (kinds[at - 1] >= LETTER) & (kinds[at + 1] >= LETTER)
+    joins = between_letters | name_dot | (dot & abbreviation)
+    kinds[at] = np.where(in_word, LETTER, np.where(joins, SPACE, BREAK))
+
+
+def _chinese_word_ends(codes: Codes, kinds: Kinds) -> Ints:
+    """The position of each Chinese word's last character."""
+    han = kinds == HAN
+    if not han.any():
+        return np.zeros(0, np.intp)
+    # jieba's dictionary and model, built in Rust: ten times as fast, and no cache file.
+    import rjieba
+
+    # Each run of Chinese, with one blank after it.
+    kept = np.flatnonzero(han[1:] | han[:-1]) + 1
+    words = rjieba.cut(decode(np.where(han[kept], codes[kept], _BLANK)))
+    return kept[np.fromiter(map(len, words), np.intp, len(words)).cumsum() - 1]
+
+
+def _words(blanked: Codes, starts: Ints, ends: Ints) -> list[str]:
+    touching = ends[:-1][ends[:-1] == starts[1:]]
+    return decode(np.insert(blanked, touching, _BLANK)).split()
+
+
+def _phrase_starts(codes: Codes, kinds: Kinds, starts: Ints, ends: Ints, scripts: Kinds) -> Flags:
+    opens = np.zeros(len(starts) + 1, bool)
+    opens[starts.searchsorted(np.flatnonzero(kinds == BREAK))] = True
+    # Chinese and Japanese put no space between words, so a space there parts two phrases.
+    unspaced = scripts > HANGUL
+    gaps = np.flatnonzero(unspaced[:-1] & unspaced[1:] & (ends[:-1] < starts[1:]))
+    opens[gaps[codes[ends[gaps]] != ord("·")] + 1] = True
+    return opens[:-1]

@@ -1,0 +1,117 @@
+"""The terms of one list: words with the same stem are one term."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from clustering.arrays import Flags, Ints
+from clustering.text.characters import HAN, Kinds
+from clustering.text.languages import read_wordlist, stem, stop_words_among
+from clustering.text.segmenting import segment
+
+# Keeps the stop word "will" apart from the stem of "willing", and sorts before any stem.
+_STOP = " "
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """Terms are numbered in the order of their stems, whatever the order of the documents.
+
+    `words` has each term's commonest folded form. A weak term (a number, a lone character or a
+    generic word) is no label by itself.
+    """
+
+    language: str
+    stems: list[str]
+    numbers: dict[str, int]
+    words: list[str]
+    is_stop: Flags
+    is_query: Flags
+    is_generic: Flags
+    is_weak: Flags
+    is_han: Flags
+
+    def __len__(self) -> int:
+        return len(self.stems)
+
+    @property
+    def is_content(self) -> Flags:
+        """Neither a stop word nor one of the query's."""
+        return ~(self.is_stop | self.is_query)
+
+    def find(self, words: list[str]) -> list[int]:
+        """The term of each folded word, or -1 for a stop word or one that the list lacks."""
+        stops = stop_words_among(words, self.language)
+        stems = zip(words, stem(words, self.language), strict=True)
+        return [-1 if word in stops else self.numbers.get(key, -1) for word, key in stems]
+
+
+def build_vocabulary(
+    words: list[str],
+    counts: Ints,
+    scripts: Kinds,
+    language: str,
+    query: str,
+    word_filter: Callable[[str], bool] | None,
+) -> tuple[Vocabulary, Ints]:
+    """The vocabulary of the distinct `words`, and the term of each of them."""
+    stops = stop_words_among(words, language)
+    if word_filter:
+        stops.update(filter(word_filter, words))
+    keys = [
+        _STOP + word if word in stops else key or word
+        for word, key in zip(words, stem(words, language), strict=True)
+    ]
+    stems = sorted(set(keys))
+    numbers = dict(zip(stems, range(len(stems)), strict=True))
+    term_of = np.fromiter(map(numbers.__getitem__, keys), np.intp, len(keys))
+
+    def flags(chosen: Iterable[str]) -> Flags:
+        marked = np.zeros(len(stems), bool)
+        marked[[numbers[key] for key in chosen if key in numbers]] = True
+        return marked
+
+    is_han = np.zeros(len(stems), bool)
+    is_han[term_of[scripts == HAN]] = True
+    is_generic = flags(numbers.keys() & _generic_stems(language))
+    vocabulary = Vocabulary(
+        language,
+        stems,
+        numbers,
+        words=_commonest_forms(words, counts, term_of),
+        is_stop=np.arange(len(stems)) < len(stops),
+        is_query=flags(stem(_query_words(query), language)),
+        is_generic=is_generic,
+        is_weak=is_generic | np.array([len(key) < 2 or key < ":" for key in stems], bool),
+        is_han=is_han,
+    )
+    return vocabulary, term_of
+
+
+def _commonest_forms(words: list[str], counts: Ints, term_of: Ints) -> list[str]:
+    most = np.zeros(term_of.max(initial=-1) + 1, np.intp)
+    np.maximum.at(most, term_of, counts)
+    tied = np.flatnonzero(counts == most[term_of])
+    forms = [""] * len(most)
+    for term, word in zip(term_of[tied].tolist(), tied.tolist(), strict=True):
+        if not forms[term] or words[word] < forms[term]:
+            forms[term] = words[word]
+    return forms
+
+
+def _query_words(query: str) -> list[str]:
+    """Also run together, and, for Chinese, cut in any other place."""
+    cut = segment(query)
+    joined = "".join(cut.words)
+    chinese = "".join(
+        word for word, kind in zip(cut.words, cut.scripts, strict=True) if kind == HAN
+    )
+    pieces = [chinese[at : at + size] for size in range(2, 9) for at in range(len(chinese) - 1)]
+    return [*cut.words, joined, *pieces]
+
+
+@cache
+def _generic_stems(language: str) -> frozenset[str]:
+    return frozenset(stem(" ".join(read_wordlist("generic")).split(), language))
