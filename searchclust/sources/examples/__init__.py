@@ -1,0 +1,51 @@
+"""Four invented result lists, so that a demonstration never depends on a network."""
+
+import json
+from collections.abc import Iterator
+from importlib.resources import files
+from typing import Any
+
+from clustering.documents import as_documents
+from clustering.text import fold
+from searchclust.sources.notices import Notice, gettext_noop
+from searchclust.sources.source import Page, Request, Source
+
+FILES = {
+    "苹果": "pingguo.json",
+    "小米": "xiaomi.json",
+    "jaguar": "jaguar.json",
+    "java": "java.json",
+}
+QUERIES = tuple(FILES)
+
+
+def load(query: str) -> dict[str, Any]:
+    """One of QUERIES as {id, query, subtopics, docs}; the subtopics are model-labelled."""
+    return json.loads((files(__name__) / FILES[query]).read_bytes())
+
+
+def search(request: Request) -> Iterator[Page]:
+    """One word picks the list. Any others narrow it, as they would on a real engine."""
+    words = fold(request.query).split()
+    query = next((word for word in words if word in FILES), None)
+    documents = as_documents(load(query)["docs"]) if query else []
+    others = [word for word in words if word != query]
+    found = [
+        document
+        for document in documents
+        if all(word in fold(f"{document.title} {document.snippet}") for word in others)
+    ]
+    yield Page(found, total=len(found))
+
+
+SOURCE = Source(
+    name="examples",
+    title=gettext_noop("Examples"),
+    summary=gettext_noop("Four invented result lists that need no network"),
+    kind="local",
+    search=search,
+    max_count=1000,
+    standard=True,
+    credit=gettext_noop("These results are invented examples, not real pages."),
+    when_empty=Notice("no_example", values={"queries": ", ".join(QUERIES)}),
+)

@@ -1,0 +1,64 @@
+"""The part of a document to show for a query."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from os.path import commonprefix
+
+import Stemmer
+
+from clustering.text import fold
+from searchclust.sources.library.terms import UNSPACED_RUN
+
+# In characters. A Chinese one says about as much as two or three letters.
+WIDTH = 280
+UNSPACED_WIDTH = 120
+_MOST_HITS = 200
+_SENTENCE_END = re.compile(r"[.!?] |[。！？；]")
+
+
+def finder(words: Sequence[str]) -> re.Pattern[str]:
+    """Finds any of the folded words in folded text, inflected too. Group n + 1 is word n."""
+    stems = Stemmer.Stemmer("porter").stemWords(list(words))
+    patterns = []
+    for word, stem in zip(words, stems, strict=True):
+        start = re.escape(commonprefix([word, stem]) or word)
+        if UNSPACED_RUN.search(word):
+            patterns.append(f"({start})")
+        else:
+            ending = "s?" if len(word) <= 3 else "[a-z]{0,6}"
+            patterns.append(f"((?<![a-z0-9]){start}{ending}(?![a-z]))")
+    return re.compile("|".join(patterns))
+
+
+def snippet(text: str, words: re.Pattern[str]) -> str:
+    """The earliest stretch with the most different words, from a sentence's start if it fits."""
+    spaced = 4 * sum(map(len, UNSPACED_RUN.findall(text[:WIDTH]))) < min(len(text), WIDTH)
+    width = WIDTH if spaced else UNSPACED_WIDTH
+    if len(text) <= width:
+        return text
+    first, last = _best_span(fold(text), words, width // 2)
+    start, whole_sentence = _start(text, first, earliest=last - width * 3 // 4)
+    end = start + width
+    if end < len(text) and spaced and (gap := text.rfind(" ", last, end)) > start:
+        end = gap
+    opening = "" if whole_sentence else "… "
+    return opening + text[start:end].strip() + (" …" if end < len(text) else "")
+
+
+def _best_span(folded: str, words: re.Pattern[str], reach: int) -> tuple[int, int]:
+    hits = [hit for hit, _ in zip(words.finditer(folded), range(_MOST_HITS), strict=False)]
+    starts = [hit.start() for hit in hits]
+    groups = (hits[at : bisect_left(starts, start + reach)] for at, start in enumerate(starts))
+    best = max(groups, key=lambda group: len({hit.lastindex for hit in group}), default=None)
+    return (best[0].start(), best[-1].end()) if best else (0, 0)
+
+
+def _start(text: str, first: int, earliest: int) -> tuple[int, bool]:
+    """Where to begin so as to reach `first`, and whether a sentence begins there."""
+    if earliest <= 0:
+        return 0, True
+    if sentence_end := _SENTENCE_END.search(text, earliest, first):
+        return sentence_end.end(), True
+    middle = (min(earliest, first) + first) // 2
+    return text.find(" ", middle, first) + 1 or middle, False

@@ -1,0 +1,82 @@
+"""What a source has to tell the user, kept as a code and values so that it can be translated."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+
+def gettext_noop(text: str) -> str:
+    """Marks text for the translation catalogue. Django's own needs its settings loaded."""
+    return text
+
+
+MESSAGES = {
+    "unreachable": gettext_noop("%(source)s could not be reached."),
+    "silent": gettext_noop(
+        "%(source)s sent no results. It cannot tell being blocked from finding nothing."
+    ),
+    "timeout": gettext_noop("%(source)s took too long to answer."),
+    "unavailable": gettext_noop("%(source)s is having trouble (HTTP %(status)s)."),
+    "rate_limited": gettext_noop("%(source)s is getting too many requests. Try again later."),
+    "quota": gettext_noop("The account for %(source)s has used up its allowance."),
+    "refused": gettext_noop("%(source)s refused access. Check its key or login."),
+    "json_disabled": gettext_noop(
+        "%(source)s refused access. Add json to search.formats in its settings.yml."
+    ),
+    "rejected": gettext_noop("%(source)s did not accept this search."),
+    "query_too_long": gettext_noop("%(source)s takes queries of at most %(limit)s characters."),
+    "wrong_address": gettext_noop("%(source)s is not at the address set for it (HTTP %(status)s)."),
+    "malformed": gettext_noop("%(source)s sent a reply that could not be read."),
+    "too_large": gettext_noop("%(source)s sent a reply of more than %(megabytes)s MB."),
+    "incomplete": gettext_noop("Part of %(source)s did not answer, so results may be missing."),
+    "capped": gettext_noop("%(source)s gives at most %(limit)s results."),
+    "library_empty": gettext_noop(
+        "The library is empty. Add documents with “searchclust index FILE”."
+    ),
+    "library_unreadable": gettext_noop("The library's file cannot be read."),
+    "no_example": gettext_noop("The examples cover only these queries: %(queries)s."),
+    "fell_back": gettext_noop("These results come from the library instead."),
+}
+PASSING = {"unreachable", "silent", "timeout", "unavailable", "rate_limited", "incomplete"}
+
+
+@dataclass(frozen=True)
+class Notice:
+    """`source` is a source's title. Nothing that a service sent is ever put in `values`."""
+
+    code: str
+    source: str = ""
+    values: dict[str, Any] = field(default_factory=dict)
+
+    def text(self, translate: Callable[[str], str] = str) -> str:
+        source = self.source and translate(self.source)
+        return translate(MESSAGES[self.code]) % {**self.values, "source": source}
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> Self:
+        return cls(**fields)
+
+
+class SourceError(Exception):
+    """A source failed. `code` is a key of MESSAGES; `fetch` fills in `source`."""
+
+    def __init__(self, code: str, source: str = "", **values: Any) -> None:
+        super().__init__(code)
+        self.code = code
+        self.source = source
+        self.values = values
+
+    @property
+    def notice(self) -> Notice:
+        return Notice(self.code, self.source, self.values)
+
+    @property
+    def retryable(self) -> bool:
+        """Whether the same search could succeed later with nothing changed."""
+        return self.code in PASSING
+
+    def __str__(self) -> str:
+        return self.notice.text()

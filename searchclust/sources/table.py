@@ -1,0 +1,100 @@
+"""The table of sources, and which of them this installation offers."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from clustering.errors import InputError
+from clustering.parameters import Parameter
+from searchclust.sources import (
+    examples,
+    library,
+)
+from searchclust.sources.options import OPTIONS
+from searchclust.sources.source import Source
+
+# In order of preference: the first one that is configured is the default.
+SOURCES: dict[str, Source] = {
+    module.SOURCE.name: module.SOURCE
+    for module in (
+        library,
+        examples,
+    )
+}
+DEFAULT_COUNT = 100
+MAX_COUNT = 1000
+COUNT = Parameter("count", int, DEFAULT_COUNT, "How many results to fetch", 1, MAX_COUNT)
+
+
+def offered() -> list[Source]:
+    """The sources on offer, the default first. Bad settings raise InputError."""
+    names = _names(os.environ.get("SEARCHCLUST_SOURCES", ""))
+    for name in names:
+        if name not in SOURCES:
+            known = ", ".join(SOURCES)
+            raise InputError(f"SEARCHCLUST_SOURCES names {name!r}; the sources are: {known}")
+    sources = [SOURCES[name] for name in names] or [s for s in SOURCES.values() if s.configured]
+    for source in sources:
+        _check_settings(source)
+    return sources
+
+
+def choose(names: str | Iterable[str] | None) -> list[Source]:
+    """The offered sources with these names (a list, or "a,b"), or else the default one."""
+    on_offer = {source.name: source for source in offered()}
+    wanted = _names(names or "") or list(on_offer)[:1]
+    for name in wanted:
+        if name not in on_offer:
+            missing = SOURCES[name].missing if name in SOURCES else []
+            hint = f" until {' and '.join(missing)} is set" if missing else ""
+            raise InputError(
+                f"source {name!r} is not offered{hint}; choose from: {', '.join(on_offer)}",
+                "source",
+            )
+    return [on_offer[name] for name in wanted]
+
+
+def check_options(sources: Sequence[Source], given: Mapping[str, Any] | None) -> dict[str, str]:
+    """The given options that differ from their defaults and that one of the sources has."""
+    chosen = {}
+    for name, value in (given or {}).items():
+        if name not in OPTIONS:
+            raise InputError(f"unknown option {name!r}; known: {', '.join(OPTIONS)}", name)
+        value = OPTIONS[name].parse(value)
+        for source in sources:
+            for option in source.options:
+                if option.name == name and value != option.default:
+                    chosen[name] = option.parse(value)
+    return chosen
+
+
+def storage_limit(names: Iterable[str]) -> int | None:
+    """For how many seconds results from these sources may be kept; None is for ever."""
+    sources = [SOURCES[name] for name in names if name in SOURCES]
+    limits = [s.keep_seconds for s in sources if s.setting("MAY_STORE") != "true"]
+    return min(filter(None, limits), default=None)
+
+
+def _names(names: str | Iterable[str]) -> list[str]:
+    joined = names if isinstance(names, str) else ",".join(names)
+    return list(dict.fromkeys(joined.lower().replace(",", " ").split()))
+
+
+def _check_settings(source: Source) -> None:
+    """Values are never quoted: an address may hold a password."""
+    if source.missing:
+        raise InputError(f"source {source.name!r} needs {' and '.join(source.missing)}")
+    if not (source.setting("URL") or "http://").lower().startswith(("http://", "https://")):
+        raise InputError(f"{source.variable('URL')} must begin with http:// or https://")
+    if not (source.setting("KEY").isascii() and source.setting("KEY").isprintable()):
+        raise InputError(f"{source.variable('KEY')} holds characters that no key has")
+    if source.setting("MAY_STORE") not in ("", "true", "false"):
+        raise InputError(f"{source.variable('MAY_STORE')} must be true or false")
+    Parameter(source.variable("RATE"), float, None, "", 0.001, 1000).parse(source.setting("RATE"))
+    timeout()
+
+
+def timeout() -> float:
+    """The seconds that one search may spend on its sources."""
+    limit = Parameter("SEARCHCLUST_SOURCE_TIMEOUT", float, 20.0, "", 0.1, 120)
+    return limit.parse(os.environ.get(limit.name))
