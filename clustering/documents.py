@@ -15,14 +15,18 @@ class Document(NamedTuple):
 # The names that a field goes by, in lower case, the likeliest first.
 FIELD_NAMES = {
     "title": (
-        *("title", "headline", "heading", "subject", "name"),
-        *("标题", "標題", "题目", "題目", "题名", "篇名", "名称", "名稱", "主题"),
+        *("title", "headline", "heading", "article title", "document title", "subject", "name"),
+        *("标题", "標題", "题目", "題目", "题名", "題名", "篇名", "名称", "名稱", "主题", "主題"),
     ),
     "snippet": (
         *("snippet", "text", "abstract", "summary", "content", "body", "description"),
-        *("摘要", "正文", "内容", "內容", "文本", "简介", "簡介", "描述"),
+        *("abstract note", "excerpt", "question", "message", "comment", "review"),
+        *("摘要", "正文", "内容", "內容", "文本", "简介", "簡介", "描述", "内文", "內文", "评论"),
     ),
-    "url": ("url", "link", "href", "address", "网址", "網址", "链接", "連結", "地址"),
+    "url": (
+        *("url", "link", "href", "uri", "address"),
+        *("网址", "網址", "链接", "鏈接", "連結", "地址"),
+    ),
 }
 
 
@@ -41,9 +45,9 @@ def as_documents(items: Any) -> list[Document]:
             keys = tuple(item)
             if keys not in keys_of:
                 keys_of[keys] = _field_keys(keys, position)
-            documents.append(Document(*[_text(item.get(key)) for key in keys_of[keys]]))
+            documents.append(Document(*[as_text(item.get(key)) for key in keys_of[keys]]))
         elif isinstance(item, str) or _is_missing(item):
-            documents.append(Document(snippet=_text(item)))
+            documents.append(Document(snippet=as_text(item)))
         else:
             raise InputError(f"document {position} is neither a string nor a dict", "docs")
     return documents
@@ -62,11 +66,12 @@ def _field_keys(keys: tuple[Any, ...], position: int) -> list[Any]:
     return [title, snippet, url]
 
 
-def _text(value: Any) -> str:
+def as_text(value: Any) -> str:
+    """A cell or field as text: a list's items on lines of their own, a missing value as none."""
     if isinstance(value, str):
         return value
     if isinstance(value, list | tuple):
-        return "\n".join(map(_text, value))
+        return "\n".join(map(as_text, value))
     return "" if _is_missing(value) else str(value)
 
 
