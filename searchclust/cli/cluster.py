@@ -1,0 +1,74 @@
+"""`searchclust cluster`"""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+import clustering
+from clustering import Clustering, InputError
+from clustering.datafiles import DATA_FILES
+from searchclust import formats
+from searchclust.cli.options import method_options, reading_options
+from searchclust.cli.output import Output, note, note_reading, output_options, progress_bar
+from searchclust.formats.messages import excerpt
+
+
+@click.command("cluster")
+@click.argument("file", type=click.Path(allow_dash=True, readable=False, path_type=Path))
+@click.option("--query", "-q", help="What was searched for.  [default: the file's own]")
+@click.option("--list", "only", metavar="ID", help="The one list to take, of several in FILE.")
+@output_options
+@reading_options
+@method_options
+def command(
+    file: Path,
+    query: str | None,
+    only: str | None,
+    output: Output,
+    reading: formats.Options,
+    method: str,
+    parameters: dict[str, Any],
+) -> None:
+    """Sort the documents in a file into folders.
+
+    FILE is CSV, TSV, Excel, OpenDocument, JSON, JSON Lines, Carrot2's XML, lines of text, a
+    folder of text files, or - for standard input. A saved clustering keeps its folders, unless a
+    method, parameter, query or column is given.
+    """
+    if output.path and output.path.exists() and file.exists() and output.path.samefile(file):
+        raise InputError("--output names the input file, which would be lost")
+    lists = _read(file, reading, only)
+    output.check(len(lists))
+    by_default = click.get_current_context().get_parameter_source("method")
+    regroup = by_default is not ParameterSource.DEFAULT or parameters or reading.columns
+    if query is not None:
+        lists = [replace(listing, query=query) for listing in lists]
+    if regroup or query is not None:
+        lists = [replace(listing, result=None) for listing in lists]
+    results = [listing.result or _cluster(listing, method, parameters) for listing in lists]
+    output.emit(list(zip(lists, results, strict=True)))
+    note_reading(lists)
+    for name in dict.fromkeys(name for result in results for name in result.missing):
+        note(f"Done without a data file. To add it, run: {DATA_FILES[name].remedy}")
+
+
+def _read(file: Path, reading: formats.Options, only: str | None) -> list[formats.ResultList]:
+    if str(file) == "-":
+        lists = formats.read_stream(sys.stdin.buffer, "stdin", reading)
+    else:
+        lists = formats.read(file, reading)
+    if chosen := [listing for listing in lists if only in (None, listing.id)]:
+        return chosen
+    ids = excerpt(", ".join(listing.id for listing in lists), 200)
+    raise InputError(f"there is no list {only!r}; the file has: {ids}")
+
+
+def _cluster(listing: formats.ResultList, method: str, parameters: dict[str, Any]) -> Clustering:
+    with progress_bar(len(listing.documents)) as progress:
+        return clustering.cluster(
+            listing.documents, listing.query, method, progress=progress, **parameters
+        )

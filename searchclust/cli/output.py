@@ -1,0 +1,153 @@
+"""What commands print: a folder tree, a JSON line or an export, with notes and progress."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from clustering import Clustering, Folder, InputError
+from searchclust import formats
+from searchclust.formats.export import CONTROLS, Export, own_documents
+from searchclust.formats.json import line
+from searchclust.formats.table import format_of
+
+# Below this many documents, the work ends before a progress bar could be read.
+LONG_WORK = 5000
+
+
+@dataclass(frozen=True)
+class Output:
+    format: str = "tree"
+    path: Path | None = None
+    documents: bool = False
+
+    def check(self, lists: int = 1) -> None:
+        """Refuses, before the work is done, what could not be written after it."""
+        if lists > 1 and self.format not in ("tree", "json"):
+            raise InputError(f"{self.format} holds one list, not {lists}: choose one with --list")
+        if self.format == "xlsx" and not self.path and sys.stdout.isatty():
+            raise InputError("xlsx is not for a terminal: name a file with --output")
+        if self.path and not self.path.parent.is_dir():
+            raise InputError(f"there is no folder {printable(str(self.path.parent))} for --output")
+
+    def emit(self, results: Sequence[tuple[formats.ResultList, Clustering]]) -> None:
+        self.check(len(results))
+        parts = [self._rendered(listing, result) for listing, result in results]
+        data = (b"\n" if self.format == "tree" else b"").join(parts)
+        if self.path:
+            try:
+                self.path.write_bytes(data)
+            except OSError as error:
+                raise InputError(printable(f"cannot write {self.path}: {error.strerror}")) from None
+        elif sys.stdout.isatty():
+            click.echo(CONTROLS.sub("", data.decode()), nl=False)
+        else:
+            click.echo(data, nl=False)
+
+    def _rendered(self, listing: formats.ResultList, result: Clustering) -> bytes:
+        if self.format == "tree":
+            lines = _tree(Export(listing, result), self.documents)
+            return "".join(f"{printable(text)}\n" for text in lines).encode()
+        if self.format == "json" and not (self.documents or self.path):
+            return f"{line({'id': listing.id, **result.to_dict()})}\n".encode()
+        return formats.write(self.format, listing, result)
+
+
+def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Gives a command `output`."""
+
+    @click.option(
+        "--format",
+        "-f",
+        "name",
+        type=click.Choice(["tree", *formats.WRITERS]),
+        help="What to write.  [default: tree, or by the name of --output]",
+    )
+    @click.option(
+        "--output",
+        "-o",
+        "path",
+        type=click.Path(dir_okay=False, path_type=Path),
+        help="File to write. JSON in a file has the documents, and opens again.",
+    )
+    @click.option("--documents", is_flag=True, help="Put the documents in a tree or JSON line.")
+    @wraps(command)
+    def gathered(name: str | None, path: Path | None, documents: bool, **values: Any) -> Any:
+        output = Output(name or _format_for(path), path, documents)
+        output.check()
+        return command(output=output, **values)
+
+    return gathered
+
+
+def printable(text: str) -> str:
+    """One line that a terminal shows and does not obey."""
+    return CONTROLS.sub("", text.replace("\n", " ").replace("\t", " "))
+
+
+def note(text: object) -> None:
+    """A line for the person, on standard error."""
+    click.echo(printable(str(text)), err=True)
+
+
+def note_reading(lists: Sequence[formats.ResultList]) -> None:
+    """Says which columns were used, and what was guessed or left out."""
+    notes = []
+    for listing in lists:
+        if len(listing.names) > 1:
+            title, text, url = (" + ".join(names) or "none" for names in listing.columns.values())
+            notes.append(f"Columns: title = {title}; text = {text}; url = {url}")
+        prefix = f"{listing.id}: " if len(lists) > 1 else ""
+        notes += [f"{prefix}{message}" for message in listing.notes]
+    for text in dict.fromkeys(notes):
+        note(text)
+
+
+@contextmanager
+def progress_bar(documents: int) -> Iterator[Callable[[str, int, int], None] | None]:
+    """A `progress` for the library, if the work is long and somebody is watching."""
+    if documents < LONG_WORK or not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    with tqdm(leave=False, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+
+        def show(stage: str, done: int, total: int) -> None:
+            bar.total, bar.n = total, done
+            bar.set_description(stage)
+
+        yield show
+
+
+def _format_for(path: Path | None) -> str:
+    if path is None or path.suffix.lower() == ".txt":
+        return "tree"
+    entry = format_of(path.suffix)
+    if entry and entry.media_type and path.suffix.lower() in (entry.suffixes[0], ".jsonl"):
+        return entry.name
+    known = ", ".join(entry.suffixes[0] for entry in formats.WRITERS.values())
+    raise InputError(f"--output must end in {known} or .txt, unless --format is given")
+
+
+def _tree(export: Export, documents: bool) -> Iterator[str]:
+    result = export.result
+    count = len(export.listing.documents)
+    yield f"{export.title} ({count:,} document{'s' * (count != 1)}, {result.method})"
+
+    def branches(folders: list[Folder], indent: str) -> Iterator[str]:
+        for folder in folders:
+            branch, below = ("└── ", "    ") if folder is folders[-1] else ("├── ", "│   ")
+            yield f"{indent}{branch}{folder.label} ({len(folder.docs):,})"
+            for place in own_documents(folder) if documents else ():
+                title, snippet, url = export.shown[place]
+                stem = "│ " if folder.clusters else ""
+                yield f"{indent}{below}{stem}{place + 1}. {(title or snippet or url)[:100]}"
+            yield from branches(folder.clusters, indent + below)
+
+    yield from branches(export.folders, "")

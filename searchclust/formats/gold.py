@@ -1,0 +1,20 @@
+"""Gold lists: documents that were sorted into subtopics, one list a line. `read` opens them."""
+
+from collections.abc import Iterable
+
+from searchclust.formats.json import line
+from searchclust.formats.lists import ResultList
+
+
+def write(lists: Iterable[ResultList]) -> str:
+    return "".join(f"{line(_fields(listing))}\n" for listing in lists)
+
+
+def _fields(listing: ResultList) -> dict[str, object]:
+    judged = zip(listing.documents, listing.topics, strict=True)
+    return {
+        "id": listing.id,
+        "query": listing.query,
+        "subtopics": listing.subtopics,
+        "docs": [document._asdict() | {"topics": topics} for document, topics in judged],
+    }

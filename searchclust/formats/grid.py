@@ -1,0 +1,128 @@
+"""From rows of cells, as in CSV and spreadsheets, to records: finds the header."""
+
+from collections import Counter
+from collections.abc import Iterable
+from statistics import median
+from typing import Any
+
+from searchclust.formats.columns import ADDRESS, LONGEST_NAME, fields_named, plain
+from searchclust.formats.lists import Options, Table
+from searchclust.formats.messages import FileError, Message, excerpt
+from searchclust.formats.messages import gettext_noop as _
+
+# How far down a header is looked for.
+TOP = 30
+# Rows that are not blank, by their number in the file.
+Rows = dict[int, list[Any]]
+
+
+def filled_rows(numbered: Iterable[tuple[int, list[Any]]], options: Options) -> Rows:
+    """The rows that hold something, trimmed of spaces and of empty cells at the end."""
+    rows: Rows = {}
+    for number, cells in numbered:
+        row = [cell.strip() if isinstance(cell, str) else cell for cell in cells]
+        while row and row[-1] in ("", None):
+            row.pop()
+        if row:
+            rows[number] = row
+            options.limits.check_columns(len(row))
+            options.limits.check_rows(len(rows) - TOP)
+    return rows
+
+
+def as_table(rows: Rows, options: Options) -> Table:
+    header = find_header(rows, options)
+    names = _names(rows.get(header, []), max(map(len, rows.values()), default=0))
+    below = [row for number, row in rows.items() if number > header]
+    records = [dict(zip(names, row, strict=False)) for row in below if row != rows.get(header)]
+    table = Table(records, header=header)
+    if records:
+        # The first record gives the order of the columns, so it must have them all.
+        in_use = {name for row in records for name, cell in row.items() if cell != ""}
+        in_use.update(name for name, cell in zip(names, rows.get(header, []), strict=False) if cell)
+        first = {name: records[0].get(name, "") for name in names}
+        table.records = [
+            {name: cell for name, cell in row.items() if name in in_use}
+            for row in (first, *records[1:])
+        ]
+    if above := [row for number, row in rows.items() if number < header]:
+        template = _("Rows above the header, left out: %(count)s, starting with “%(text)s”.")
+        text = excerpt(" ".join(map(str, above[0])))
+        table.notes.append(Message(template, count=len(above), text=text))
+    if repeats := len(below) - len(records):
+        template = _("Repeats of the header, left out: %(count)s.")
+        table.notes.append(Message(template, count=repeats))
+    if records and not header:
+        table.notes.append(Message(_("There is no header, so the first row is a document.")))
+    return table
+
+
+def find_header(rows: Rows, options: Options) -> int:
+    """The number of the row that names the columns, or 0."""
+    if options.header is not None:
+        if options.header and options.header not in rows:
+            raise FileError(_("Row %(row)s is empty: it cannot be the header."), row=options.header)
+        return options.header
+    top = {number: rows[number] for number, _place in zip(rows, range(TOP), strict=False)}
+    return named_header(top, options)[1] or _unnamed_header(top)
+
+
+def named_header(top: Rows, options: Options) -> tuple[int, int]:
+    """How strongly the likeliest row names known or chosen columns, and its number; or zeros."""
+    chosen = {plain(name) for names in options.columns.values() for name in names}
+    best, widest_above = (0, 0), 0
+    for number, row in top.items():
+        cells = [cell for cell in row if cell != ""]
+        if all(_could_be_name(cell) for cell in cells if not isinstance(cell, int)):
+            strength = 2 * fields_named(cells, exactly=True)
+            strength += 2 * sum(plain(str(cell)) in chosen for cell in cells)
+            strength += fields_named(cells) if len(cells) > 1 else 0
+            # One familiar word in a row like those above it is only a short document.
+            if strength > best[0] and (strength > 3 or len(cells) > widest_above):
+                best = strength, number
+        widest_above = max(widest_above, len(cells))
+    return best
+
+
+def _unnamed_header(top: Rows) -> int:
+    """The first row of full width, if it reads as names above cells of another kind."""
+    widths = Counter(len(row) for row in top.values())
+    width = max(widths, key=lambda width: (widths[width], width), default=0)
+    full = [number for number, row in top.items() if len(row) >= width]
+    if width < 2 or len(full) < 2:
+        return 0
+    first, *others = (top[number] for number in full)
+    narrow_above = all(len(row) == 1 for number, row in top.items() if number < full[0])
+    if not narrow_above or not all(_could_be_name(cell) and not _is_number(cell) for cell in first):
+        return 0
+    for name, *cells in zip(first, *others, strict=False):
+        if all(_is_number(cell) or ADDRESS.match(str(cell)) for cell in cells):
+            return full[0]
+        if name and median(len(str(cell)) for cell in cells) > 3 * len(name):
+            return full[0]
+    return 0
+
+
+def _could_be_name(cell: Any) -> bool:
+    return isinstance(cell, str) and len(cell) <= 5 * LONGEST_NAME and not ADDRESS.match(cell)
+
+
+def _is_number(cell: Any) -> bool:
+    text = str(cell)
+    return any(map(str.isdigit, text)) and not any(map(str.isalpha, text))
+
+
+def _names(header: list[Any], width: int) -> list[str]:
+    """A distinct name for each column; its number where it has none."""
+    names: list[str] = []
+    for place, cell in enumerate(header + [""] * (width - len(header)), 1):
+        names.append(unused_name(" ".join(str(cell).split()) or str(place), names))
+    return names
+
+
+def unused_name(name: str, taken: Iterable[str]) -> str:
+    taken, numbered, copy = set(taken), name, 1
+    while numbered in taken:
+        copy += 1
+        numbered = f"{name} ({copy})"
+    return numbered

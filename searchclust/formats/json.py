@@ -1,0 +1,193 @@
+"""JSON and JSON Lines. People save either under either name, so one reader takes both."""
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from clustering.documents import as_text
+from searchclust.formats import grid
+from searchclust.formats.columns import fields_named
+from searchclust.formats.export import CONTROLS, Export
+from searchclust.formats.lists import Limits, Options, Record, Table
+from searchclust.formats.messages import FileError, excerpt
+from searchclust.formats.messages import gettext_noop as _
+from searchclust.formats.saved import renumbered, saved_folders
+
+BETWEEN_VALUES = re.compile(r"[\s,]*")
+# Half of a surrogate pair (a cut emoji) and NUL are valid JSON, but cannot be printed or stored.
+UNSTORABLE = re.compile(r"\\u(?:[dD][89a-fA-F]|0000)")
+ESCAPES = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\u(?:d[89a-f]\w\w|0000)", re.IGNORECASE)
+LIST_KEYS = ("docs", "documents")
+OWN_COLUMNS = {"title": ["title"], "snippet": ["snippet"], "url": ["url"]}
+
+
+def read(text: str, options: Options) -> list[Table]:
+    values = list(_values(text, options.limits))
+    if len(values) == 1 and isinstance(values[0], list):
+        values = values[0]
+    elif len(values) == 1 and isinstance(values[0], dict):
+        return [_wrapped(values[0], options)]
+    lists = list(map(_is_list, values))
+    if not any(lists):
+        return [_table(values, options)]
+    if not all(lists):
+        raise FileError(
+            _("Record %(number)s has no “docs” list, though others have one."),
+            number=lists.index(False) + 1,
+        )
+    tables = [_wrapped(value, options) for value in values]
+    for number, table in enumerate(tables, 1):
+        table.id = table.id or str(number)
+    return tables
+
+
+def write(export: Export) -> bytes:
+    """One line, so that several lists make a JSON Lines file."""
+    listing = export.listing
+    result = renumbered(export.result, export.places)
+    saved = {"id": listing.id, **result.to_dict(), "documents": list(export.records())}
+    if listing.subtopics:
+        saved["subtopics"] = listing.subtopics
+    return f"{line(saved)}\n".encode()
+
+
+def line(value: Any) -> str:
+    """JSON with Chinese left readable, and nothing that a terminal or a line reader acts on."""
+    text = json.dumps(value, ensure_ascii=False)
+    return CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def _values(text: str, limits: Limits) -> Iterator[Any]:
+    if UNSTORABLE.search(text):
+        text = ESCAPES.sub(lambda match: match[1] or "\ufffd", text)
+    decoder = json.JSONDecoder(strict=False, parse_constant=lambda _name: None, parse_float=_float)
+    position = count = 0
+    while (position := _skip(text, position)) < len(text):
+        try:
+            value, position = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise FileError(
+                _("The JSON is broken at line %(line)s, column %(column)s: %(cause)s."),
+                line=error.lineno,
+                column=error.colno,
+                cause=error.msg.removesuffix(" at").removesuffix(" starting"),
+            ) from None
+        except RecursionError:
+            limits.check_nesting(limits.nesting + 1)
+        except ValueError:
+            raise FileError(_("It holds a number with thousands of digits.")) from None
+        limits.check_rows(count := count + 1)
+        yield value
+
+
+def _skip(text: str, position: int) -> int:
+    match = BETWEEN_VALUES.match(text, position)
+    return match.end() if match else position
+
+
+def _float(text: str) -> float | str:
+    return number if math.isfinite(number := float(text)) else text
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, dict) and any(isinstance(value.get(key), list) for key in LIST_KEYS)
+
+
+def _wrapped(value: Record, options: Options) -> Table:
+    """A list inside an object: a gold list, a saved clustering, a request or an API's reply."""
+    items = _items(value, options.limits)
+    table = _table(items, options)
+    if items and items[0] is value:
+        return table
+    parameters, subtopics = value.get("parameters"), value.get("subtopics")
+    hint = parameters.get("queryHint") if isinstance(parameters, dict) else None
+    query, name = value.get("query") or hint, value.get("id")
+    table.query = query.strip() if isinstance(query, str) else ""
+    table.id = str(name) if isinstance(name, str | int) else ""
+    if isinstance(subtopics, dict):
+        options.limits.check_nesting(_depth(subtopics, options.limits))
+        table.subtopics = {key: as_text(description) for key, description in subtopics.items()}
+    if _is_list(value) and isinstance(value.get("clusters"), list):
+        options.limits.check_nesting(_depth(value["clusters"], options.limits))
+        table.result = saved_folders(value, table)
+        if "other" in value and fields_named(next(iter(table.records), {}), exactly=True) == 3:
+            table.columns = OWN_COLUMNS
+    return table
+
+
+def _items(value: Record, limits: Limits) -> list[Any]:
+    for key in LIST_KEYS:
+        if isinstance(value.get(key), list):
+            return value[key]
+    if "clusters" in value:
+        raise FileError(_("It has folders but no documents. Export them together, as JSON."))
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return [value["columns"], *value["data"]]
+    if fields_named(value) and all(isinstance(cells, dict | list) for cells in value.values()):
+        return _transposed(value, limits)
+    flat = _flattened(value, limits)
+    lists = {key: items for key, items in flat.items() if items and isinstance(items, list)}
+    named = {
+        key: items
+        for key, items in lists.items()
+        if isinstance(items[0], dict) and fields_named(_flattened(items[0], limits))
+    }
+    if not named and fields_named(value, exactly=True):
+        return [value]
+    if not named and value and all(isinstance(item, dict) for item in value.values()):
+        return [{"id": key, **item} for key, item in value.items()]
+    if len(found := named or lists) > 1:
+        raise FileError(
+            _("It holds several lists: %(names)s. Save the one with the documents by itself."),
+            names=excerpt(", ".join(found), 200),
+        )
+    return next(iter(found.values()), [value])
+
+
+def _transposed(columns: Record, limits: Limits) -> list[Record]:
+    """Records from one list or object a column, as a data frame saves itself."""
+    records: dict[str, Record] = {}
+    for name, cells in columns.items():
+        for key, cell in cells.items() if isinstance(cells, dict) else enumerate(cells):
+            records.setdefault(str(key), {})[name] = cell
+            limits.check_rows(len(records))
+    return list(records.values())
+
+
+def _table(items: list[Any], options: Options) -> Table:
+    limits = options.limits
+    limits.check_rows(len(items))
+    if items and all(isinstance(item, list) for item in items):
+        limits.check_nesting(_depth(items, limits))
+        cells = (list(map(as_text, item)) for item in items)
+        return grid.as_table(grid.filled_rows(enumerate(cells, 1), options), options)
+    return Table([_flattened(i if isinstance(i, dict) else {"text": i}, limits) for i in items])
+
+
+def _flattened(record: Record, limits: Limits, depth: int = 1) -> Record:
+    """The record with its inner objects' fields named by their paths, such as "_source.title"."""
+    limits.check_nesting(depth)
+    if {dict, list}.isdisjoint(map(type, record.values())):
+        return record
+    flat = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            inner = _flattened(value, limits, depth + 1)
+            flat.update({f"{key[:100]}.{name}": cell for name, cell in inner.items()})
+        else:
+            if isinstance(value, list):
+                limits.check_nesting(depth + _depth(value, limits))
+            flat[key] = value
+    return flat
+
+
+def _depth(value: Any, limits: Limits) -> int:
+    """How many levels of lists and objects there are, counted to just past the limit."""
+    depth, level = 0, [value]
+    while level and depth <= limits.nesting:
+        inner = (item.values() if isinstance(item, dict) else item for item in level)
+        level = [item for items in inner for item in items if isinstance(item, dict | list)]
+        depth += 1
+    return depth

@@ -1,0 +1,105 @@
+"""What goes into a reader and what comes out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from clustering.documents import Document
+from clustering.results import Clustering
+from searchclust import limits
+from searchclust.formats.messages import FileError, Message
+from searchclust.formats.messages import gettext_noop as _
+
+Record = dict[str, Any]
+# For a field of a Document, the columns that fill it.
+Columns = Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The table of limits, looked up once for a file rather than once for each of its rows."""
+
+    size: int = field(default_factory=lambda: limits.UNPACKED_BYTES.value)
+    rows: int = field(default_factory=lambda: limits.FILE_ROWS.value)
+    columns: int = field(default_factory=lambda: limits.COLUMNS.value)
+    nesting: int = field(default_factory=lambda: limits.NESTING.value)
+
+    def check_size(self, size: int) -> None:
+        if size > self.size:
+            limit = f"{self.size / limits.MIB:g}"
+            raise FileError(_("It is over the limit of %(limit)s MiB, unpacked."), limit=limit)
+
+    def check_rows(self, rows: int) -> None:
+        if rows > self.rows:
+            raise FileError(_("It is over the limit of %(limit)s rows."), limit=f"{self.rows:,}")
+
+    def check_columns(self, columns: int) -> None:
+        if columns > self.columns:
+            raise FileError(
+                _("It is over the limit of %(limit)s columns."), limit=f"{self.columns:,}"
+            )
+
+    def check_nesting(self, depth: int) -> None:
+        if depth > self.nesting:
+            raise FileError(
+                _("It is nested deeper than the limit of %(limit)s levels."), limit=self.nesting
+            )
+
+
+@dataclass(frozen=True)
+class Options:
+    """The user's say in how a file is read. Whatever is left out is found from the file.
+
+    A field that `columns` maps to no names stays empty. `header` is a row's number, 0 for none.
+    """
+
+    columns: Columns = field(default_factory=dict)
+    header: int | None = None
+    sheet: str = ""
+    encoding: str = ""
+    format: str = ""
+    limits: Limits = field(default_factory=Limits)
+
+
+@dataclass
+class Table:
+    """One list as a format holds it. `columns` is set where the format itself names them."""
+
+    records: list[Record]
+    id: str = ""
+    query: str = ""
+    columns: Columns = field(default_factory=dict)
+    subtopics: dict[str, str] = field(default_factory=dict)
+    result: Clustering | None = None
+    sheets: list[str] = field(default_factory=list)
+    header: int | None = None
+    notes: list[Message] = field(default_factory=list)
+
+
+@dataclass
+class ResultList:
+    """Documents, with all else that their file said.
+
+    `extras` has each document's other columns (or is empty), `names` every column, and `columns`
+    those chosen. `result` is the folders of a saved clustering. `sheets` starts with the one read.
+    `notes` tell of anything guessed or left out.
+    """
+
+    documents: list[Document]
+    id: str = ""
+    query: str = ""
+    extras: list[Record] = field(default_factory=list)
+    subtopics: dict[str, str] = field(default_factory=dict)
+    result: Clustering | None = None
+    names: list[str] = field(default_factory=list)
+    columns: Columns = field(default_factory=dict)
+    sheets: list[str] = field(default_factory=list)
+    header: int | None = None
+    notes: list[Message] = field(default_factory=list)
+
+    @property
+    def topics(self) -> list[list[str]]:
+        """The ids of each document's subtopics in a gold list; none if it was not judged."""
+        judged = (extra.get("topics") for extra in self.extras or [{}] * len(self.documents))
+        listed = (value if isinstance(value, list) else [value] for value in judged)
+        return [[str(topic) for topic in topics if topic not in (None, "")] for topics in listed]

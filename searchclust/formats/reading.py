@@ -1,0 +1,119 @@
+"""From a path, bytes or pasted text to lists: unpack, tell the format, read, choose the columns."""
+
+import io
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path, PurePath
+from typing import BinaryIO
+
+from searchclust.formats.columns import as_result_list
+from searchclust.formats.decoding import decode
+from searchclust.formats.lists import Limits, Options, ResultList, Table
+from searchclust.formats.messages import FileError, excerpt
+from searchclust.formats.messages import gettext_noop as _
+from searchclust.formats.table import READERS, format_of
+
+PACKERS = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\0": "lzma", b"BZh91AY&SY": "bz2"}
+PACKED_SUFFIX = re.compile(r"\.(gz|xz|bz2)$", re.IGNORECASE)
+WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+OTHER_STARTS = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"{\\rtf", b"Rar!", b"7z\xbc\xaf")
+JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*(["{\[]|\]\s*$))')
+XML_START = re.compile(r"\s*<(\?xml|!--|!doctype|html|searchresult)", re.IGNORECASE)
+
+
+def read(path: str | Path, options: Options | None = None) -> list[ResultList]:
+    """The lists in a file, or the one list that a folder of text files makes."""
+    path, options = Path(path), options or Options()
+    with _blaming(str(path)):
+        if path.is_dir():
+            from searchclust.formats import folder
+
+            return _finished([folder.read(path, options)], path.resolve().name, options)
+        with path.open("rb") as stream:
+            return read_stream(stream, path.name, options)
+
+
+def read_stream(
+    stream: BinaryIO, name: str = "", options: Options | None = None
+) -> list[ResultList]:
+    options = options or Options()
+    with _blaming(name):
+        return read_bytes(_bounded(stream, options.limits), name, options)
+
+
+def read_bytes(data: bytes, name: str = "", options: Options | None = None) -> list[ResultList]:
+    """The lists in a file's contents. `name` hints at the format and names a list with no id."""
+    options = options or Options()
+    with _blaming(name):
+        options.limits.check_size(len(data))
+        data = _unpacked(data, options.limits)
+        path = PurePath(PACKED_SUFFIX.sub("", name))
+        if data.startswith(OTHER_STARTS):
+            raise unknown_format()
+        if data.startswith(WORKBOOK_STARTS):
+            return _finished(READERS["xlsx"].module.read(data, options), path.stem, options)
+        text = decode(data, options)
+        if not text or text.isspace():
+            raise FileError(_("It is empty."))
+        reader = READERS[options.format or _text_format(text, path.suffix, options)]
+        return _finished(reader.module.read(text, options), path.stem, options)
+
+
+def unknown_format() -> FileError:
+    return FileError(_("It is not CSV, Excel, OpenDocument, JSON, Carrot2 XML or plain text."))
+
+
+def _text_format(text: str, suffix: str, options: Options) -> str:
+    """Contents count for more than the name: Excel saves tables as .txt, and sites as .xls."""
+    if JSON_START.match(text):
+        return "json"
+    if XML_START.match(text):
+        return "xml"
+    named = format_of(suffix)
+    if named and named.name in ("csv", "json", "xml"):
+        return named.name
+    return "csv" if READERS["csv"].module.is_table(text, options) else "lines"
+
+
+def _finished(tables: list[Table], name: str, options: Options) -> list[ResultList]:
+    options.limits.check_rows(sum(len(table.records) for table in tables))
+    for table in tables:
+        table.id = table.id or excerpt(name, 200)
+    return [as_result_list(table, options) for table in tables]
+
+
+def _unpacked(data: bytes, limits: Limits) -> bytes:
+    packer = next((name for start, name in PACKERS.items() if data.startswith(start)), None)
+    if packer is None:
+        return data
+    from lzma import LZMAError
+
+    try:
+        with import_module(packer).open(io.BytesIO(data)) as stream:
+            return _bounded(stream, limits)
+    except (OSError, EOFError, LZMAError, zlib.error):
+        raise FileError(_("It cannot be unpacked: it is damaged or cut short.")) from None
+
+
+def _bounded(stream: BinaryIO, limits: Limits) -> bytes:
+    contents = io.BytesIO()
+    while block := stream.read(2**20):
+        contents.write(block)
+        limits.check_size(contents.tell())
+    return contents.getvalue()
+
+
+@contextmanager
+def _blaming(name: str) -> Iterator[None]:
+    """Puts the file's name before a refusal."""
+    try:
+        try:
+            yield
+        except OSError as error:
+            raise FileError(_("It cannot be read: %(cause)s."), cause=error.strerror) from None
+    except FileError as error:
+        error.source = excerpt(name, 200)
+        raise

@@ -1,0 +1,85 @@
+"""The folders of a saved clustering, ours or Carrot2's, checked against its documents."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from clustering.documents import as_text
+from clustering.results import Clustering, Folder
+from searchclust.formats.lists import Record, Table
+from searchclust.formats.messages import FileError, excerpt
+from searchclust.formats.messages import gettext_noop as _
+
+
+def saved_folders(saved: Record, table: Table) -> Clustering | None:
+    """We name documents by position. Carrot2 3 names them by id, and lists the leftovers too."""
+    ours = "other" in saved
+    if not ours and not saved["clusters"]:
+        return None
+    positions = {str(place): place for place in range(len(table.records))}
+    ids = {str(row.get("id", place)): place for place, row in enumerate(table.records)}
+    folders = _folders(saved["clusters"], positions, ids)
+    placed = {place for folder in folders for place in folder.docs}
+    return Clustering(
+        query=table.query,
+        method=excerpt(saved.get("method", "")) if ours else "carrot2",
+        ms=_number(saved.get("ms")),
+        clusters=folders,
+        other=[place for place in positions.values() if place not in placed],
+        language="zh" if saved.get("language") == "zh" else "en",
+        marks=_strings(saved.get("marks")),
+    )
+
+
+def renumbered(result: Clustering, places: list[int]) -> Clustering:
+    """The folders as they are saved beside only the documents at these places."""
+    new = {place: number for number, place in enumerate(places)}
+
+    def moved(folders: list[Folder]) -> list[Folder]:
+        return [
+            replace(folder, docs=[new[doc] for doc in folder.docs], clusters=moved(folder.clusters))
+            for folder in folders
+        ]
+
+    other = [new[doc] for doc in result.other]
+    return replace(result, clusters=moved(result.clusters), other=other, explanation={})
+
+
+def _folders(saved: Any, positions: Mapping[str, int], ids: Mapping[str, int]) -> list[Folder]:
+    if not isinstance(saved, list) or not all(isinstance(fields, dict) for fields in saved):
+        raise FileError(_("Its saved folders are damaged: “clusters” is not a list of folders."))
+    folders = []
+    for fields in saved:
+        attributes = fields.get("attributes")
+        if isinstance(attributes, dict) and attributes.get("other-topics"):
+            continue
+        phrases = _strings(fields.get("phrases") or fields.get("labels"))
+        label = as_text(fields.get("label")) or ", ".join(phrases)
+        members = fields.get("docs", fields.get("documents", []))
+        docs = _places(members, ids if "phrases" in fields else positions, label)
+        inner = _folders(fields.get("clusters") or [], positions, ids)
+        folder = Folder(label, _number(fields.get("score")), [], inner)
+        folder.docs = sorted({*docs, *(place for sub in inner for place in sub.docs)})
+        folder.words, folder.marks = _strings(fields.get("words")), _strings(fields.get("marks"))
+        fit = fields.get("fit")
+        if isinstance(fit, list) and len(fit) == len(docs) and docs == folder.docs:
+            folder.fit = list(map(_number, fit))
+        folders.append(folder)
+    return folders
+
+
+def _places(members: Any, known: Mapping[str, int], label: str) -> list[int]:
+    if not isinstance(members, list) or any(str(member) not in known for member in members):
+        raise FileError(
+            _("The saved folder “%(label)s” names a document that is not in the file."),
+            label=excerpt(label),
+        )
+    return [known[str(member)] for member in members]
+
+
+def _strings(value: Any) -> list[str]:
+    return [item for item in value if isinstance(item, str)] if isinstance(value, list) else []
+
+
+def _number(value: Any) -> float:
+    return float(value) if isinstance(value, int | float) and abs(value) < 1e300 else 0.0

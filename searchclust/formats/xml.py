@@ -1,0 +1,102 @@
+"""Carrot2's XML: a `searchresult` with a query, documents and, if it was saved, groups."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+from xml.etree.ElementTree import Element, ParseError
+from xml.parsers.expat import ErrorString
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import iterparse
+
+from searchclust.formats.lists import Limits, Options, Record, Table
+from searchclust.formats.messages import FileError, excerpt
+from searchclust.formats.messages import gettext_noop as _
+from searchclust.formats.saved import saved_folders
+
+
+def read(text: str, options: Options) -> list[Table]:
+    table, groups = Table([]), []
+    for element in _top_elements(text, options.limits):
+        if element.tag == "document":
+            table.records.append(_record(element))
+            options.limits.check_rows(len(table.records))
+        elif element.tag == "query":
+            table.query = _text(element)
+        elif element.tag == "group":
+            groups.append(_group(element))
+    table.result = saved_folders({"clusters": groups}, table)
+    return [table]
+
+
+def _top_elements(text: str, limits: Limits) -> Iterator[Element]:
+    """The root's children, each let go once it is read, with tags in lower case."""
+    body = text.lstrip()
+    skipped_lines = text.count("\n", 0, len(text) - len(body))
+    parents: list[Element] = []
+    try:
+        for event, element in iterparse(io.StringIO(body), ("start", "end")):
+            if event == "start":
+                element.tag = element.tag.rpartition("}")[2].lower()
+                parents.append(element)
+                limits.check_nesting(len(parents))
+                if parents[0].tag != "searchresult":
+                    template = _("It starts with <%(tag)s>, not with Carrot2's <searchresult>.")
+                    raise FileError(template, tag=excerpt(element.tag))
+            else:
+                parents.pop()
+                if len(parents) == 1:
+                    yield element
+                    parents[0].clear()
+    except ParseError as error:
+        raise FileError(
+            _("The XML is broken at line %(line)s, column %(column)s: %(cause)s."),
+            line=error.position[0] + skipped_lines,
+            column=error.position[1] + 1,
+            cause=ErrorString(error.code),
+        ) from None
+    except DefusedXmlException:
+        raise FileError(_("The XML declares entities, which is not allowed.")) from None
+
+
+def _record(document: Element) -> Record:
+    record: Record = dict(document.attrib)
+    for child in document:
+        name, value = child.tag, _value(child)
+        if name == "field":
+            name = child.get("key", name)
+        elif name == "sources":
+            value = list(map(_text, child))
+        record[name] = [*_listed(record[name]), *_listed(value)] if name in record else value
+    return record or {"snippet": _text(document)}
+
+
+def _value(element: Element) -> str | list[str]:
+    if items := element.findall("value/wrapper/list/value"):
+        return [item.get("value", _text(item)) for item in items]
+    holder = element.find("value")
+    return _text(element) if holder is None else holder.get("value", _text(holder))
+
+
+def _listed(value: str | list[str]) -> list[str]:
+    return value if isinstance(value, list) else [value]
+
+
+def _group(group: Element) -> dict[str, Any]:
+    """A group in the shape that Carrot2 gives it in JSON."""
+    try:
+        score = float(group.get("score", 0))
+    except ValueError:
+        score = 0
+    attributes = group.findall("attribute")
+    return {
+        "phrases": list(map(_text, group.findall("title/phrase"))),
+        "score": score,
+        "documents": [document.get("refid") for document in group.findall("document")],
+        "clusters": list(map(_group, group.findall("group"))),
+        "attributes": {entry.get("key"): _value(entry) != "false" for entry in attributes},
+    }
+
+
+def _text(element: Element) -> str:
+    return "".join(element.itertext()).strip()
