@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from clustering.arrays import unit_rows
 from clustering.datafiles import DATA_FILES
 from clustering.errors import MissingResourceError
 from clustering.resources import Resources
@@ -27,6 +28,7 @@ class EnglishEncoder:
 
     def __init__(self, folder: Path) -> None:
         import onnxruntime
+        from tokenizers import Tokenizer
 
         options = onnxruntime.SessionOptions()
         # Spinning threads and a growing arena cost an idle worker its CPU and its memory.
@@ -34,7 +36,9 @@ class EnglishEncoder:
         options.enable_cpu_mem_arena = False
         model = folder / "onnx" / "model_quantized.onnx"
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
-        self.tokenizer = read_tokenizer(folder)
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(MAX_TOKENS)
 
     def __call__(self, texts: list[str]) -> Iterator[tuple[list[int], np.ndarray]]:
         return self.encode_tokens([row.ids for row in self.tokenizer.encode_batch_fast(texts)])
@@ -113,18 +117,3 @@ def load_encoder(language: str, resources: Resources) -> EnglishEncoder | Multil
 
 def has_multilingual_extra() -> bool:
     return find_spec("sentence_transformers") is not None
-
-
-def read_tokenizer(folder: Path) -> Any:
-    from tokenizers import Tokenizer
-
-    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(MAX_TOKENS)
-    return tokenizer
-
-
-def unit_rows(vectors: np.ndarray) -> np.ndarray:
-    """Rows of zeros stay so."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
-    return vectors / np.where(lengths, lengths, 1)[:, None]

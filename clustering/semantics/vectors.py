@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from clustering.arrays import unit_rows
 from clustering.resources import Resources
 from clustering.semantics.compiled import Arrays, compiled, pack, positions, unpack
-from clustering.semantics.encoders import ENGLISH, EnglishEncoder, unit_rows
+from clustering.semantics.encoders import ENGLISH, EnglishEncoder
 
 DIMENSIONS = 128
 

@@ -1,0 +1,61 @@
+"""Getting the files of `clustering.datafiles` onto this machine. No search ever downloads."""
+
+import json
+from urllib.parse import quote
+
+import click
+
+from clustering.datafiles import DATA_FILES, DataFile
+from clustering.documents import Document
+from clustering.resources import Resources
+from clustering.semantics import MEASURES, warm_up
+from searchclust.datafiles.fetching import fetch, last_failure
+
+__all__ = ["compile_tables", "english_articles", "fetch", "last_failure", "missing", "prepare"]
+
+# A data folder that has this file has the English articles already.
+_ARTICLES_IN_LIBRARY = "library/enwiki_vital.jsonl.xz"
+
+
+def missing() -> list[DataFile]:
+    """What a full installation has and this one lacks. Each entry's `remedy` adds it."""
+    resources = Resources.default()
+    in_library = any((folder / _ARTICLES_IN_LIBRARY).is_file() for folder in resources.folders)
+    return [
+        entry
+        for name, entry in DATA_FILES.items()
+        if not (entry.on_request or (name == "articles" and in_library) or resources.find(name))
+    ]
+
+
+def prepare(*, download: bool = True) -> None:
+    """For a server's start: fetch what has not been tried, compile it, and say what is missing."""
+    untried = [entry for entry in missing() if download and not last_failure(entry)]
+    if untried:
+        click.echo(f"Fetching data files: {', '.join(entry.name for entry in untried)}", err=True)
+        for name, cause in fetch(untried, retry=False).items():
+            click.echo(f"Could not fetch {name}: {cause}", err=True)
+    compile_tables()
+    if absent := ", ".join(entry.name for entry in missing()):
+        click.echo(f"Running without {absent}. To fetch again: searchclust data", err=True)
+
+
+def compile_tables() -> None:
+    """Fill the cache, so that no search waits for it. This process keeps none of it in memory."""
+    default = Resources.default()
+    resources = Resources(default.folders, default.cache)
+    warm_up(resources)
+    MEASURES["peng"].load(resources)
+
+
+def english_articles() -> list[Document]:
+    """The fetched Wikipedia articles; none if they have not been fetched."""
+    path = Resources.default().find("articles")
+    return [
+        Document(article["title"], article["extract"], _wikipedia_url(article["title"]))
+        for article in (json.loads(path.read_bytes()).values() if path else ())
+    ]
+
+
+def _wikipedia_url(title: str) -> str:
+    return "https://en.wikipedia.org/wiki/" + quote(title.replace(" ", "_"), safe=":/(),'")
