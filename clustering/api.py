@@ -89,15 +89,15 @@ def run(
     explanation: dict[str, Any] = {}
     if chosen.explains:
         values["explanation"] = explanation if explain else None
+    missing = chosen.missing(corpus)
     # Small matrices lose by threads, and one thread gives the same sums on every machine.
     with _thread_pools().limit(limits=1):
-        started = perf_counter()
-        missing = chosen.missing(corpus)
+        started = _clock(corpus.resources)
         corpus.progress("grouping", 0, len(corpus))
         folders = chosen.function(corpus, **values) if corpus.can_be_grouped else []
     placed = {doc for folder in folders for doc in folder.docs}
     other = [doc for doc in range(len(corpus)) if doc not in placed]
-    ms = corpus.ms + 1000 * (perf_counter() - started)
+    ms = corpus.ms + _clock(corpus.resources) - started
     return Clustering(
         corpus.query, method, ms, folders, other, corpus.language, missing, explanation=explanation
     )
@@ -108,6 +108,11 @@ def warm_up(resources: Resources | None = None, methods: Sequence[str] = ("weigh
     for texts in (["red wine", "white wine", "red car"], ["红色葡萄", "白色葡萄", "红色汽车"]):
         for method in {DEFAULT_METHOD, *methods} & METHODS.keys():
             cluster(texts, method=method, resources=resources)
+
+
+def _clock(resources: Resources) -> float:
+    """Milliseconds, standing still while a dictionary or a model is loaded."""
+    return 1000 * perf_counter() - resources.loading_ms
 
 
 def _method(name: str) -> Method:

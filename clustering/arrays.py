@@ -42,3 +42,22 @@ def unit_sparse_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     rows = entry_rows(matrix)
     matrix.data /= np.sqrt(np.bincount(rows, matrix.data**2))[rows] + TINY
     return matrix
+
+
+def shared_columns(matrix: sparse.csr_array) -> Floats:
+    """As a dense matrix, without the columns that fewer than two rows have."""
+    is_shared = np.bincount(matrix.indices, minlength=matrix.shape[1]) > 1
+    dense = np.zeros((matrix.shape[0], np.count_nonzero(is_shared)), np.float32)
+    kept = is_shared[matrix.indices]
+    dense[entry_rows(matrix)[kept], is_shared.cumsum()[matrix.indices[kept]] - 1] = matrix.data[
+        kept
+    ]
+    return dense
+
+
+def group_hashes(values: Ints, bounds: Ints) -> NDArray[np.uint64]:
+    """A hash of the values between each two bounds, whatever their order."""
+    mixed = (values.astype(np.uint64) + 1) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ mixed >> 31) * np.uint64(0xBF58476D1CE4E5B9)
+    sums = np.concatenate([np.zeros(1, np.uint64), (mixed ^ mixed >> 29).cumsum()])
+    return sums[bounds[1:]] - sums[bounds[:-1]]

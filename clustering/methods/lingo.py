@@ -33,18 +33,27 @@ def lingo(
     min_size: int,
     max_folders: int,
 ) -> list[Folder]:
+    phrases, scores, cosines = induce_labels(corpus, norm_share, label_overlap)
+    folders = _folders(corpus, phrases, scores, cosines > assignment, min_size)
+    return sorted(folders, key=lambda folder: -folder.score)[:max_folders]
+
+
+def induce_labels(
+    corpus: Corpus, norm_share: float, label_overlap: float
+) -> tuple[Ints, Floats, Floats]:
+    """The phrases that stand for the list's concepts, their scores, and their cosines with the
+    documents (labels, documents).
+    """
     terms = _frequent_terms(corpus)
     documents = unit_rows(corpus.tfidf[:, terms].toarray())
     candidates, vectors = _candidate_labels(corpus, terms)
     if not len(candidates):
-        return []
+        return candidates, np.zeros(0, np.float32), np.zeros((0, len(corpus)), np.float32)
     concepts = _abstract_concepts(documents, norm_share)
     best, scores = _best_matches(vectors, concepts)
     labels = unit_rows(vectors[best].toarray())
     kept = _distinct_labels(labels, label_overlap)
-    members = labels[kept] @ documents.T > assignment
-    folders = _folders(corpus, candidates[best[kept]], scores[kept], members, min_size)
-    return sorted(folders, key=lambda folder: -folder.score)[:max_folders]
+    return candidates[best[kept]], scores[kept], labels[kept] @ documents.T
 
 
 def _frequent_terms(corpus: Corpus) -> Ints:

@@ -97,6 +97,13 @@ class Corpus:
             embeddings=None,
         )
 
+    def head(self, documents: int) -> Self:
+        return self if documents >= len(self) else self.subset(np.arange(documents))
+
+    def without(self, positions: Ints) -> Self:
+        """The same documents, less those tokens."""
+        return replace(self, tokens=self.tokens.without(positions)) if len(positions) else self
+
 
 def build_corpus(
     documents: Sequence[Document],

@@ -1,0 +1,100 @@
+"""Similarity-weighted fusion that ignores the results' order and sets its own threshold."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import sparse
+
+from clustering.arrays import Flags, Floats, Ints
+from clustering.methods.adaptive import features, grouping
+from clustering.methods.adaptive.boilerplate import boilerplate
+from clustering.methods.adaptive.copies import originals
+from clustering.methods.adaptive.naming import name_groups
+from clustering.methods.adaptive.subfolders import subfolders
+from clustering.methods.method import Method
+from clustering.parameters import Parameter
+from clustering.results import Folder
+from clustering.semantics.features import INPUTS
+from clustering.text.corpus import Corpus
+
+# Given the distinct documents and their places in the input, a row of features for each.
+Meaning = Callable[[Corpus, Ints], sparse.csr_array | Floats | None]
+
+_LEAST_FIT = 0.06
+
+DETAIL = Parameter("detail", float, 1.0, "Higher values give more and smaller folders", 0.3, 3)
+ALPHA = Parameter("alpha", float, 0.25, "Weight of meaning against wording", 0, 1)
+
+
+def adaptive(corpus: Corpus, *, detail: float, alpha: float) -> list[Folder]:
+    return fuse_adaptively(corpus, lambda distinct, _: features.sememes(distinct), detail, alpha)
+
+
+def fuse_adaptively(corpus: Corpus, meaning: Meaning, detail: float, alpha: float) -> list[Folder]:
+    rows, original_of = originals(corpus, _sample_size(len(corpus)))
+    if len(rows) < 2:
+        return []
+    distinct = corpus.subset(rows)
+    distinct = distinct.without(boilerplate(distinct))
+    sample = distinct.head(_sample_size(len(rows)))
+
+    halves: grouping.Halves = [(1.0, features.wording(distinct))]
+    if alpha and (semantic := meaning(distinct, rows)) is not None:
+        halves = [(1 - alpha, halves[0][1]), (alpha, semantic)]
+    corpus.progress("grouping", len(corpus) // 3, len(corpus))
+    similarity = grouping.smoothed(grouping.similarities(halves, len(sample)))
+    threshold = grouping.find_threshold(similarity, detail)
+    groups = grouping.settle(similarity, threshold, grouping.fuse(similarity, threshold))
+    groups = grouping.largest(groups, _most_folders(len(rows), detail), 2)
+    if groups.max() < 0:
+        return []
+
+    corpus.progress("grouping", 2 * len(corpus) // 3, len(corpus))
+    groups, fit = _place(grouping.closeness(halves, groups), groups)
+    names = name_groups(sample, grouping.membership(groups[: len(sample)], groups.max() + 1))
+    children = subfolders(distinct, sample, groups, names)
+
+    def folder(label: str, held: Flags, subs: list[Folder]) -> Folder:
+        docs = np.flatnonzero(held[original_of])
+        fits = fit[original_of[docs]].astype(float).round(2).tolist()
+        return Folder(label, round(float(fit[held].sum()), 2), docs.tolist(), subs, fits)
+
+    return _largest_first(
+        [
+            folder(name.label, groups == group, _largest_first([folder(*sub, []) for sub in subs]))
+            for group, (name, subs) in enumerate(zip(names, children, strict=True))
+            if name
+        ]
+    )
+
+
+def _sample_size(documents: int) -> int:
+    """How many documents are compared pair by pair. The rest join the nearest group."""
+    return min(documents, int(np.clip(12 * documents**0.5, 420, 2000)))
+
+
+def _most_folders(documents: int, detail: float) -> int:
+    return round(15 * detail**1.5 * np.clip(np.log10(documents) - 2, 1, 3))
+
+
+def _place(closeness: Floats, sampled: Ints) -> tuple[Ints, Floats]:
+    """Every document's group, or -1 where it fits none, and how well it fits."""
+    groups = closeness.argmax(axis=1)
+    groups[: len(sampled)] = np.where(sampled < 0, -1, sampled)
+    fit = closeness[np.arange(len(groups)), groups].clip(0, 1)
+    return np.where(fit < _LEAST_FIT, -1, groups), fit
+
+
+def _largest_first(folders: list[Folder]) -> list[Folder]:
+    return sorted(folders, key=lambda folder: (-len(folder.docs), folder.label))
+
+
+ADAPTIVE = Method(
+    "adaptive",
+    "Adaptive fusion: a few folders for the main meanings, with Lingo's clusters inside them",
+    adaptive,
+    (DETAIL, ALPHA),
+    slider="detail",
+    max_documents=250_000,
+    missing=lambda corpus: corpus.resources.missing(INPUTS if corpus.language == "zh" else ()),
+)
