@@ -1,0 +1,112 @@
+"""Lingo's clusters fused in one pass (section 4.2 of Liu, Zheng and Zhao).
+
+`cosine`, `semantic` and `weighted` are this one routine with α = 0, 1 and 0.3.
+"""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from clustering import semantics
+from clustering.methods import lingo
+from clustering.methods.fusion.explaining import explain_classes, explain_items
+from clustering.methods.fusion.measures import Cosine, Semantic, item_counts
+from clustering.methods.fusion.naming import name_classes
+from clustering.methods.fusion.single_pass import Step, single_pass
+from clustering.methods.method import Method
+from clustering.parameters import Parameter
+from clustering.results import Folder
+from clustering.text.corpus import Corpus
+
+ALPHA = Parameter("alpha", float, 0.3, "Weight of semantic similarity against the cosine", 0, 1)
+BETA = Parameter(
+    "beta", float, None, "Similarity above which groups merge; unset, it suits the language", 0, 1
+)
+GAMMA = Parameter("gamma", float, 0.1, "Overlap above which a folder keeps Lingo's label", 0, 1)
+
+# Semantic similarities run far higher than cosines, so the best β rises with α.
+_ALPHAS = (0, 0.3, 1)
+_BETAS = {
+    "en": (0.2, 0.36, 0.7),
+    "zh": (0.1, 0.25, 0.7),
+    "zh without the hierarchy": (0.1, 0.25, 0.7),
+}
+
+
+def fuse(
+    corpus: Corpus,
+    *,
+    alpha: float,
+    beta: float | None,
+    gamma: float,
+    explanation: dict[str, Any] | None,
+    **lingo_parameters: Any,
+) -> list[Folder]:
+    alpha, beta = _weight_and_threshold(corpus, alpha, beta)
+    clusters = lingo.lingo(corpus, **lingo_parameters)
+    items = _items(clusters, len(corpus))
+    counts = item_counts(corpus, items)
+    semantic = Semantic(corpus, counts) if alpha else None
+    steps: list[Step] | None = None if explanation is None else []
+    classes = single_pass(items, Cosine(corpus, counts), semantic, alpha, beta, steps)
+    limits = lingo_parameters["min_size"], lingo_parameters["max_folders"]
+    names = name_classes(corpus, classes, clusters, gamma, *limits)
+    if explanation is not None and steps is not None:
+        explanation.update(
+            alpha=alpha,
+            beta=beta,
+            gamma=gamma,
+            items=explain_items(items, clusters),
+            classes=explain_classes(corpus, items, classes, names, steps, semantic, alpha),
+        )
+    named = zip(names, classes, strict=True)
+    return [Folder(name.label, float(len(docs)), docs) for name, docs in named if name.label]
+
+
+def _weight_and_threshold(corpus: Corpus, alpha: float, beta: float | None) -> tuple[float, float]:
+    """α, which is 0 where nothing tells how alike two words are, and β."""
+    scale = "zh" if corpus.language == "zh" else "en"
+    missing = _missing(corpus) if alpha else []
+    if corpus.language not in _BETAS or {"glossary", "english-model"}.intersection(missing):
+        alpha = 0.0
+    elif "hierarchy" in missing:
+        scale = "zh without the hierarchy"
+    tuned = round(float(np.interp(alpha, _ALPHAS, _BETAS[scale])), 3)
+    return alpha, tuned if beta is None else beta
+
+
+def _items(clusters: list[Folder], size: int) -> list[list[int]]:
+    """The documents of each of Lingo's clusters, then each left-over document by itself."""
+    placed = {doc for cluster in clusters for doc in cluster.docs}
+    left_over = [[doc] for doc in range(size) if doc not in placed]
+    return [cluster.docs for cluster in clusters] + left_over
+
+
+def _missing(corpus: Corpus) -> list[str]:
+    return semantics.missing_files(corpus.language, corpus.resources)
+
+
+_variant = partial(Method, slider="beta", max_documents=2000, explains=True)
+_PARAMETERS = (BETA, GAMMA, *lingo.PARAMETERS)
+
+COSINE = _variant(
+    "cosine",
+    "Lingo, then merges its folders by the words that they share",
+    partial(fuse, alpha=0.0),
+    _PARAMETERS,
+)
+SEMANTIC = _variant(
+    "semantic",
+    "Lingo, then merges its folders by what their words mean",
+    partial(fuse, alpha=1.0),
+    _PARAMETERS,
+    missing=_missing,
+)
+WEIGHTED = _variant(
+    "weighted",
+    "Lingo, then merges its folders by shared words and by meaning",
+    fuse,
+    (ALPHA, *_PARAMETERS),
+    missing=_missing,
+)

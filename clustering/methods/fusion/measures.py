@@ -1,0 +1,106 @@
+"""The two similarities of an item to each class so far.
+
+A class is the text of its documents, each counted once. Row c of a measure's arrays is class c;
+there is room for as many classes as items.
+"""
+
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from clustering import semantics
+from clustering.arrays import TINY, Floats, Ints, unit_sparse_rows
+from clustering.text.corpus import Corpus
+
+# The commonest words only: the cost is their square, and rarer ones move no score on gold lists.
+_MOST_WORDS = 300
+
+
+def item_counts(corpus: Corpus, items: list[list[int]]) -> sparse.csr_array:
+    """(items, terms): how often each term occurs in each item's documents."""
+    return membership(items, len(corpus)) @ corpus.counts
+
+
+def membership(groups: list[list[int]], size: int) -> sparse.csr_array:
+    """(groups, documents) of 0 and 1."""
+    docs = np.fromiter(chain.from_iterable(groups), np.intp)
+    starts = np.cumsum([0, *map(len, groups)])
+    ones = np.ones(len(docs), np.float32)
+    return sparse.csr_array((ones, docs, starts), shape=(len(groups), size))
+
+
+class Cosine:
+    """Of an item's TF-IDF vector and a class's centre, with the IDF taken over the items."""
+
+    def __init__(self, corpus: Corpus, counts: sparse.csr_array) -> None:
+        items, terms = counts.shape
+        frequency = np.bincount(counts.indices, minlength=terms)
+        idf = np.log((items + 1) / np.maximum(frequency, 1), dtype=np.float32)
+        self._items = _rows(unit_sparse_rows(_weighted(counts, idf)))
+        self._documents = _rows(_weighted(corpus.counts, idf))
+        # A sum points the same way as the mean.
+        self._centres = np.zeros((items, terms), np.float32)
+        self._lengths = np.zeros(items, np.float32)
+
+    def compare(self, item: int, classes: int) -> Floats:
+        terms, weights = self._items[item]
+        return self._centres[:classes].take(terms, axis=1).dot(weights) / self._lengths[:classes]
+
+    def add(self, number: int, new_docs: list[int]) -> None:
+        centre = self._centres[number]
+        for doc in new_docs:
+            terms, weights = self._documents[doc]
+            centre[terms] += weights
+        self._lengths[number] = centre.dot(centre) ** 0.5 + TINY
+
+
+class Semantic:
+    """Each word's best match in the other text, averaged; then the mean of both directions.
+
+    With a text's `best`, the best match of every word in it, each direction is one inner product.
+
+    terms       (words,)            the terms that are compared
+    similarity  (words, words)
+    documents   (documents, words)  how often each has each
+    """
+
+    def __init__(self, corpus: Corpus, counts: sparse.csr_array) -> None:
+        self.terms = _commonest_terms(corpus)
+        words = [corpus.vocabulary.words[term] for term in self.terms.tolist()]
+        self.similarity = semantics.word_similarity(words, corpus.resources)
+        self.documents = corpus.counts[:, self.terms].toarray()
+        items = counts[:, self.terms].toarray()
+        self._item_shares = items / (items.sum(axis=1, keepdims=True) + TINY)
+        self._item_best = [self.similarity[has].max(axis=0, initial=0) for has in items > 0]
+        self._counts, self._best = np.zeros((2, *items.shape), np.float32)
+        self._totals = np.zeros(len(items), np.float32)
+
+    def compare(self, item: int, classes: int) -> Floats:
+        from_item = self._best[:classes].dot(self._item_shares[item])
+        from_class = self._counts[:classes].dot(self._item_best[item]) / self._totals[:classes]
+        return (from_item + from_class) / 2
+
+    def add(self, number: int, new_docs: list[int], item: int) -> None:
+        counts, best = self._counts[number], self._best[number]
+        for doc in new_docs:
+            counts += self.documents[doc]
+        self._totals[number] = counts.sum() + TINY
+        np.maximum(best, self._item_best[item], out=best)
+
+
+def _commonest_terms(corpus: Corpus) -> Ints:
+    """Numbers, lone characters and generic words are left out: every text has their like."""
+    frequency = corpus.document_frequency * ~corpus.vocabulary.is_weak
+    return np.argsort(-frequency, kind="stable")[: min(np.count_nonzero(frequency), _MOST_WORDS)]
+
+
+def _weighted(counts: sparse.csr_array, idf: Floats) -> sparse.csr_array:
+    weights = counts.data * idf[counts.indices]
+    return sparse.csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
+
+
+def _rows(matrix: sparse.csr_array) -> list[tuple[Ints, Floats]]:
+    """Each row's columns and values, which scipy would take far longer to slice."""
+    columns, bounds = matrix.indices.astype(np.intp), matrix.indptr.tolist()
+    return [(columns[row], matrix.data[row]) for row in map(slice, bounds, bounds[1:])]

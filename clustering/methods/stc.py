@@ -1,0 +1,75 @@
+"""Suffix tree clustering (Zamir and Etzioni, 1998).
+
+The suffix tree's inner nodes are the list's complete phrases, so no tree is built.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from clustering.arrays import Floats, Ints, entry_rows
+from clustering.labels import phrase_label
+from clustering.methods.method import Method
+from clustering.parameters import Parameter
+from clustering.results import Folder
+from clustering.text.corpus import Corpus
+
+# The paper's weight grows up to six words, which on result lists favours copied sentences.
+_PHRASE_WEIGHT = 1.5
+_MOST_DOCUMENTS_SHARE = 0.9
+
+PARAMETERS = (
+    Parameter("max_folders", int, 15, "Most folders", 1, 500),
+    Parameter("min_size", int, 2, "Fewest results in a folder", 1, 100),
+    Parameter("base_clusters", int, 300, "Most phrases that folders are built from", 2, 2000),
+    Parameter("merge_overlap", float, 0.5, "Share of results above which two phrases merge", 0, 1),
+)
+
+
+def stc(
+    corpus: Corpus, *, max_folders: int, min_size: int, base_clusters: int, merge_overlap: float
+) -> list[Folder]:
+    phrases, scores = _base_clusters(corpus, min_size, base_clusters)
+    if not len(phrases):
+        return []
+    members = corpus.phrases.docs[phrases].sign()
+    groups = _merge(members, merge_overlap)
+    totals = np.bincount(groups, scores)
+    group_of_entry = groups[entry_rows(members)]
+    folders = []
+    for group in np.argsort(-totals, kind="stable")[:max_folders].tolist():
+        if label := phrase_label(corpus, phrases[np.argmax(groups == group)]):
+            docs = np.unique(members.indices[group_of_entry == group])
+            folders.append(Folder(label, float(totals[group]), docs.tolist()))
+    return folders
+
+
+def _base_clusters(corpus: Corpus, min_size: int, most: int) -> tuple[Ints, Floats]:
+    """The best phrases and their scores, the highest first: documents × the length's weight."""
+    phrases, sizes = corpus.phrases, corpus.phrases.document_frequency
+    effective = np.append(corpus.vocabulary.is_content & ~corpus.vocabulary.is_weak, False)
+    scores = sizes * np.where(effective[phrases.terms].sum(axis=1) > 1, _PHRASE_WEIGHT, 1)
+    largest = max(_MOST_DOCUMENTS_SHARE * len(corpus), 2)
+    allowed = np.flatnonzero(phrases.complete & (sizes >= min_size) & (sizes <= largest))
+    ranked = allowed[np.argsort(-scores[allowed], kind="stable")]
+    if corpus.excluded_labels or corpus.label_filter:
+        ranked = ranked[[phrase_label(corpus, phrase) is not None for phrase in ranked.tolist()]]
+    return ranked[:most], scores[ranked[:most]]
+
+
+def _merge(members: sparse.csr_array, overlap: float) -> Ints:
+    """Connected groups of base clusters; two are linked if they share over `overlap` of each."""
+    shared = (members @ members.T).toarray()
+    sizes = shared.diagonal()
+    links = shared > overlap * np.maximum.outer(sizes, sizes)
+    return connected_components(sparse.csr_array(links), directed=False)[1]
+
+
+STC = Method(
+    "stc",
+    "Suffix tree clustering: merges shared phrases whose results overlap",
+    stc,
+    PARAMETERS,
+    slider="max_folders",
+    max_documents=100_000,
+)
