@@ -15,6 +15,7 @@ SCHEMA = (
     """CREATE TABLE documents (
         id INTEGER PRIMARY KEY, digest BLOB NOT NULL UNIQUE,
         title TEXT NOT NULL, text TEXT NOT NULL, url TEXT NOT NULL)""",
+    "CREATE INDEX titles ON documents (title COLLATE NOCASE)",
     "CREATE TABLE collections (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, indexed TEXT)",
     """CREATE TABLE members (
         collection INTEGER, document INTEGER, PRIMARY KEY (collection, document)) WITHOUT ROWID""",

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 
+from clustering.text import fold
 from searchclust.sources.library import database
 from searchclust.sources.library.snippets import finder, snippet
 from searchclust.sources.library.terms import match_expression, required_words
@@ -32,14 +33,26 @@ def _find(connection: sqlite3.Connection, query: str, count: int) -> Page:
     match = match_expression(query)
     counting = "SELECT count(*) FROM fulltext WHERE fulltext MATCH ?"
     (total,) = connection.execute(counting, [match]).fetchone()
-    ids = _best(connection, f"title : ({match})", count) if total > MOST_SCORED else []
-    if len(ids) < count:
-        ids = list(dict.fromkeys(ids + _best(connection, match, count)))[:count]
+    ids = _titled(connection, query, count)
+    if total > MOST_SCORED:
+        ids += _best(connection, f"title : ({match})", count)
+    if len(set(ids)) < count:
+        ids += _best(connection, match, count)
+    ids = list(dict.fromkeys(ids))[:count]
     reading = "SELECT title, text, url FROM documents WHERE id = ?"
     rows = [connection.execute(reading, [id]).fetchone() for id in ids]
     pattern = finder(words)
     found = [document(title, snippet(text, pattern), url) for title, text, url in rows]
     return Page(found, total=total)
+
+
+def _titled(connection: sqlite3.Connection, query: str, count: int) -> list[int]:
+    """Documents whose title is the query. BM25 alone puts any shorter mention above them."""
+    rows = connection.execute(
+        "SELECT id FROM documents WHERE title COLLATE NOCASE IN (?, ?) LIMIT ?",
+        [query, fold(query), count],
+    )
+    return [id for (id,) in rows]
 
 
 def _best(connection: sqlite3.Connection, match: str, count: int) -> list[int]:

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from os.path import commonprefix
 
 import Stemmer
 
@@ -22,7 +21,8 @@ def finder(words: Sequence[str]) -> re.Pattern[str]:
     stems = Stemmer.Stemmer("porter").stemWords(list(words))
     patterns = []
     for word, stem in zip(words, stems, strict=True):
-        start = re.escape(commonprefix([word, stem]) or word)
+        # A stem may end in a letter that the word lacks: city, citi.
+        start = re.escape(stem if stem and word.startswith(stem) else stem[:-1] or word)
         if UNSPACED_RUN.search(word):
             patterns.append(f"({start})")
         else:
