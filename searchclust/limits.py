@@ -36,16 +36,27 @@ class LimitError(InputError):
         self.limit = limit
 
 
-QUERY_LENGTH = Limit("QUERY_LENGTH", 500, "characters in a query")
-DOCUMENTS = Limit("DOCUMENTS", 100_000, "documents in a list")
-DOCUMENT_LENGTH = Limit("DOCUMENT_LENGTH", 200_000, "characters in a document")
-UPLOAD_BYTES = Limit("UPLOAD_BYTES", 100 * MIB, "bytes in an upload or a request")
-UNPACKED_BYTES = Limit("UNPACKED_BYTES", 400 * MIB, "bytes in an upload once unpacked")
-FILE_ROWS = Limit("FILE_ROWS", 1_000_000, "rows in a file on the command line")
-COLUMNS = Limit("COLUMNS", 1000, "columns in a file")
-NESTING = Limit("NESTING", 50, "levels of nesting")
-REQUESTS_A_MINUTE = Limit("REQUESTS_A_MINUTE", 1200, "requests a minute from one client")
-QUEUE_DEPTH = Limit("QUEUE_DEPTH", 1000, "searches and groupings waiting for a worker")
-EXCLUSIONS = Limit("EXCLUSIONS", 100_000, "characters in excluded words or labels")
+def N_(text: str) -> str:
+    """Marks text for the translation catalogue."""
+    return text
+
+
+QUERY_LENGTH = Limit("QUERY_LENGTH", 500, N_("characters in a query"))
+DOCUMENTS = Limit("DOCUMENTS", 100_000, N_("documents in a list"))
+DOCUMENT_LENGTH = Limit("DOCUMENT_LENGTH", 200_000, N_("characters in a document"))
+UPLOAD_BYTES = Limit("UPLOAD_BYTES", 100 * MIB, N_("bytes in an upload or a request"))
+UNPACKED_BYTES = Limit("UNPACKED_BYTES", 400 * MIB, N_("bytes in an upload once unpacked"))
+FILE_ROWS = Limit("FILE_ROWS", 1_000_000, N_("rows in a file on the command line"))
+COLUMNS = Limit("COLUMNS", 1000, N_("columns in a file"))
+NESTING = Limit("NESTING", 50, N_("levels of nesting"))
+REQUESTS_A_MINUTE = Limit("REQUESTS_A_MINUTE", 1200, N_("requests a minute from one client"))
+LOGINS_A_MINUTE = Limit("LOGINS_A_MINUTE", 20, "login attempts a minute from one client")
+JSON_VALUES = Limit("JSON_VALUES", 2_000_000, "values in a request's JSON")
+FILTER_PATTERNS = Limit("FILTER_PATTERNS", 1000, "globs and regular expressions in a dictionary")
+FILTER_SECONDS = Limit("FILTER_SECONDS", 2, "seconds of matching a request's dictionary")
+QUEUE_DEPTH = Limit("QUEUE_DEPTH", 1000, N_("searches and groupings waiting for a worker"))
+EXCLUSIONS = Limit("EXCLUSIONS", 100_000, N_("characters in excluded words or labels"))
+LABEL_LENGTH = Limit("LABEL_LENGTH", 200, N_("characters in a folder's name"))
+EDITS = Limit("EDITS", 1000, N_("renamings and merges of one search"))
 
 LIMITS = tuple(value for value in list(globals().values()) if isinstance(value, Limit))

@@ -1,0 +1,10 @@
+#!/usr/bin/env python
+"""Django's management commands, such as `check --deploy` and `createsuperuser`."""
+
+from django.core.management import execute_from_command_line
+
+from searchclust.startup import use_settings
+
+if __name__ == "__main__":
+    use_settings()
+    execute_from_command_line()

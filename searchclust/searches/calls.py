@@ -1,0 +1,117 @@
+"""Work that the web server hands to a worker and waits for, with nothing stored."""
+
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from queue import Empty
+from typing import Any, TypeVar
+
+from django.conf import settings
+
+from clustering import Clustering, Document
+from searchclust.searches import (
+    computing,
+    dispatch,
+    housekeeping,
+    keeping,
+    problems,
+    signals,
+    starting,
+)
+from searchclust.searches.models import Search
+from searchclust.searches.problems import Unavailable
+from searchclust.searches.requests import Request, check_documents, checked_query
+from searchclust.searches.waiting import place_to_wait, release_database, wait
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# A message can be lost with a worker, so it is sent again after each of these many seconds.
+RESEND_AFTER = (5, 20, 60)
+UNDESCRIBED = Request(describe=False)
+
+
+def worker_job(function: Function) -> Function:
+    """Allow `call` to run a module-level function, which takes and returns what JSON can hold."""
+    vars(function)["is_worker_job"] = True
+    return function
+
+
+@worker_job
+def cluster_given(documents: list[list[str]], query: str, fields: dict[str, Any]) -> dict[str, Any]:
+    corpus = computing.prepare([Document(*document) for document in documents], query, fields)
+    return computing.run(corpus, fields).to_dict()
+
+
+def call(
+    function: Callable[..., Any],
+    *,
+    search: Search | None = None,
+    subset: Sequence[int] | None = None,
+    **arguments: Any,
+) -> Any:
+    """What a worker job returns. With `search`, it is first given that list's Corpus."""
+    order = {
+        "job": f"{function.__module__}.{function.__name__}",
+        "search_id": search and search.pk,
+        "subset": None if subset is None else list(subset),
+        "arguments": arguments,
+    }
+    with place_to_wait() as may_wait:
+        if not may_wait:
+            raise Unavailable("busy")
+        reply = _exchange(order)
+    if "problem" in reply:
+        raise problems.as_exception(reply["problem"])
+    return reply["value"]
+
+
+def cluster(
+    documents: Sequence[Document],
+    query: str = "",
+    request: Request = UNDESCRIBED,
+    filters: Any = None,
+) -> Clustering:
+    """Cluster given documents and wait. `filters` are Carrot2's, for the worker to compile."""
+    check_documents(documents)
+    query = checked_query(query)
+    fields = request.fields(len(documents), filters)
+    if computing.is_large(documents, [request.method]):
+        return _cluster_through_database(documents, query, request, filters)
+    result = call(cluster_given, documents=documents, query=query, fields=fields)
+    return Clustering.from_dict(result)
+
+
+def _exchange(order: dict[str, Any]) -> dict[str, Any]:
+    topic = uuid.uuid4().hex
+    started = time.monotonic()
+    limit = settings.CONFIG.task_timeout
+    sendings = [0, *RESEND_AFTER]
+    release_database()
+    with signals.inbox(topic) as inbox:
+        while (waited := time.monotonic() - started) < limit:
+            if waited > settings.CONFIG.worker_timeout and not housekeeping.has_workers():
+                raise Unavailable("no_worker")
+            is_due = sendings and waited >= sendings[0]
+            if is_due and dispatch.send("answer", order, signals.ADDRESS, topic, expires=limit):
+                sendings.pop(0)
+            with suppress(Empty):
+                return inbox.get(timeout=0.5)
+    raise Unavailable("timed_out", seconds=round(limit))
+
+
+def _cluster_through_database(
+    documents: Sequence[Document], query: str, request: Request, filters: Any
+) -> Clustering:
+    """A long list is too much for a message, and needs the care that stored work gets."""
+    with place_to_wait() as may_wait:
+        if not may_wait:
+            raise Unavailable("busy")
+        search = starting.store(documents, owner="", query=query, requests=[], kept=False)
+        try:
+            (grouping,) = starting.group(search, [request], filters=filters)
+            while not wait(search, [grouping], seconds=60).finished:
+                time.sleep(0.1)
+            return grouping.clustering
+        finally:
+            keeping.delete(search)

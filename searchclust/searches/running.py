@@ -1,0 +1,92 @@
+"""What every job in a worker shares: a claim, a time limit, progress, and a reason for failing."""
+
+import logging
+import os
+import secrets
+import socket
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.conf import settings
+from django.db import OperationalError
+from django.db.models import F, QuerySet
+
+from clustering.errors import InputError
+from searchclust.searches import problems
+from searchclust.searches.models import Status, after
+from searchclust.searches.waiting import release_database
+from searchclust.sources import SourceError
+
+logger = logging.getLogger(__name__)
+
+REPORT_SECONDS = 0.2
+
+Signal = Callable[[], None]
+
+
+def name_prefix(pid: int) -> str:
+    return f"{socket.gethostname()[:64]}:{pid}:"
+
+
+# A container that restarts has the same host name and process id.
+WORKER_NAME = name_prefix(os.getpid()) + secrets.token_hex(4)
+
+# When each thread's work began. A thread cannot be stopped, so the heartbeat watches these.
+started: dict[int, float] = {}
+
+
+def claim(jobs: QuerySet[Any], stage: str) -> int:
+    """Take those of the jobs that are still queued. No other worker can take the same ones."""
+    return jobs.filter(status=Status.QUEUED).update(
+        status=Status.RUNNING,
+        stage=stage,
+        worker=WORKER_NAME,
+        attempts=F("attempts") + 1,
+        deadline=after(settings.CONFIG.task_timeout),
+    )
+
+
+@contextmanager
+def time_limit() -> Iterator[None]:
+    started[threading.get_ident()] = time.monotonic()
+    try:
+        yield
+    finally:
+        del started[threading.get_ident()]
+
+
+def reporter(jobs: QuerySet[Any], signal: Signal) -> Callable[[str, int, int], None]:
+    """Stores progress, but only as often as a person could read it."""
+    due = time.monotonic() + REPORT_SECONDS
+
+    def report(stage: str, count: int, total: int) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            jobs.update(stage=stage, count=count, total=total)
+            release_database()
+            signal()
+            due = time.monotonic() + REPORT_SECONDS
+
+    return report
+
+
+def problem_from(error: Exception, subject: str) -> problems.Problem:
+    if isinstance(error, SourceError):
+        return error.notice.to_dict()
+    if isinstance(error, InputError):
+        return problems.refusal(error)
+    if isinstance(error, problems.Unavailable):
+        return error.problem
+    logger.error("%s raised an error", subject, exc_info=error)
+    if isinstance(error, OperationalError):
+        return problems.problem("storage")
+    return problems.problem("memory" if isinstance(error, MemoryError) else "internal")
+
+
+def log(search_id: str, stage: str, began: float, **facts: Any) -> None:
+    details = "".join(f" {name}={value}" for name, value in facts.items())
+    elapsed = 1000 * (time.monotonic() - began)
+    logger.info("search=%s stage=%s ms=%.0f%s", search_id, stage, elapsed, details)

@@ -1,0 +1,96 @@
+"""What each of the site's processes does before anything else."""
+
+import logging
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import django
+from filelock import FileLock
+
+from clustering.errors import InputError
+
+# Any number, as long as every process asks PostgreSQL for the same lock.
+MIGRATION_LOCK = 0x5EA6C1
+
+
+def use_settings() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "searchclust.settings"
+
+
+def start_django() -> None:
+    # At the size of a result list, BLAS threads cost more than they give.
+    for library in ("OPENBLAS", "MKL"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    # The database and queued messages are for the operator's account alone.
+    os.umask(0o077)
+    use_settings()
+    django.setup()
+
+
+def check_settings() -> None:
+    """Those that Django's own settings do not read."""
+    from searchclust import sources
+
+    sources.offered()
+
+
+def prepare_data() -> None:
+    """On a first start, fetch the data files and fill the library."""
+    from django.conf import settings
+
+    from searchclust import datafiles
+    from searchclust.sources import library
+
+    datafiles.prepare(download=settings.CONFIG.downloads)
+    try:
+        library.prepare()
+    except InputError as error:
+        # The other sources and uploads still work, and a search of the library says what is wrong.
+        logging.getLogger(__name__).error("%s", error)
+
+
+def migrate() -> None:
+    """Bring the database up to date. Of several processes that start at once, one does it."""
+    from django.core.management import call_command
+    from django.db import DatabaseError, connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    try:
+        with _migration_lock():
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                call_command("migrate", verbosity=0, skip_checks=True)
+    except DatabaseError as error:
+        name, cause = connection.settings_dict["NAME"], " ".join(str(error).split())
+        raise InputError(f"cannot use the database {name}: {cause}") from error
+    connection.close()
+
+
+@contextmanager
+def _migration_lock() -> Iterator[None]:
+    from django.db import connection
+
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+            yield
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+    else:
+        with FileLock(f"{connection.settings_dict['NAME']}.lock"), connection.cursor() as cursor:
+            # The file remembers this mode, and two processes cannot switch to it at once.
+            cursor.execute("PRAGMA journal_mode=WAL").fetchall()
+            yield
+
+
+def end_with_parent() -> None:
+    """Exit once the process that holds this one's standard input has gone, even if killed."""
+
+    def watch() -> None:
+        while os.read(sys.stdin.fileno(), 1024):
+            pass
+        os._exit(1)
+
+    threading.Thread(target=watch, name="parent", daemon=True).start()

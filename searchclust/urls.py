@@ -1,0 +1,11 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from searchclust.health import healthz
+
+urlpatterns: list[URLPattern | URLResolver] = [
+    path("healthz", healthz, name="healthz"),
+    path("api/", include("searchclust.api.urls")),
+    path("service/", include("searchclust.carrot2.urls")),
+    path("", include("searchclust.access.urls")),
+    path("", include("searchclust.pages.urls")),
+]

@@ -1,0 +1,132 @@
+"""Fixtures for all tests. None of them reads the settings or the home of whoever runs them."""
+
+import json
+import math
+import os
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+import django
+import pytest
+
+from tests.support.data import SHARED_DATA
+from tests.support.library import link_downloads, small_data_folder
+from tests.support.needs import need
+from tests.support.servers import Postgres, Redis
+from tests.support.site import Site, is_a_setting
+
+pytest_plugins = ["tests.support.browser"]
+
+
+def pytest_configure(config):
+    home = tempfile.TemporaryDirectory(prefix="searchclust-")
+    config.add_cleanup(home.cleanup)
+    for name in filter(is_a_setting, list(os.environ)):
+        del os.environ[name]
+    os.environ.update(
+        DJANGO_SETTINGS_MODULE="searchclust.settings",
+        SEARCHCLUST_HOME=home.name,
+        SEARCHCLUST_SOURCES="library,examples",
+        SEARCHCLUST_DOWNLOADS="off",
+    )
+    django.setup()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    need(SHARED_DATA.is_dir(), "the shared folder beside the repository")
+    return SHARED_DATA.parent
+
+
+@pytest.fixture(scope="session")
+def data_dir(shared):
+    """For SEARCHCLUST_DATA_DIR: HowNet, and articles on the words of `support.library.WORDS`."""
+    return small_data_folder()
+
+
+@pytest.fixture
+def redis_server():
+    need(Redis.program, "redis-server")
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture
+def redis_url(redis_server):
+    return redis_server.url
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    need(Postgres.programs, "PostgreSQL's server")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    return postgres_server.new_database()
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory, data_dir):
+    """The server and its worker on the embedded broker, with a small real library."""
+    with _site_with_data(tmp_path_factory.mktemp("site") / "home", data_dir) as running:
+        yield running.serve()
+
+
+@pytest.fixture(scope="module")
+def redis_site(tmp_path_factory, data_dir):
+    """The same on a real Redis, with the worker started apart from the server."""
+    need(Redis.program, "redis-server")
+    home = tmp_path_factory.mktemp("redis-site") / "home"
+    with Redis() as redis, _site_with_data(home, data_dir, REDIS_URL=redis.url) as running:
+        running.serve(workers=0).add_worker()
+        yield running
+
+
+@pytest.fixture
+def new_site(tmp_path_factory):
+    """Makes a Site that is not yet serving. It has no data unless SEARCHCLUST_DATA_DIR is given."""
+    with ExitStack() as sites:
+
+        def make(home: Path | None = None, **settings):
+            home = home or tmp_path_factory.mktemp("site") / "home"
+            if "SEARCHCLUST_DATA_DIR" in settings:
+                link_downloads(home)
+            made = sites.enter_context(Site(home, **settings))
+            # pytest shows this if the test fails.
+            sites.callback(lambda: print(made.log if made.processes else ""))
+            return made
+
+        yield make
+
+
+@pytest.fixture
+def start_site(new_site):
+    return lambda workers=1, **settings: new_site(**settings).serve(workers)
+
+
+@pytest.fixture
+def inline_worker(transactional_db, monkeypatch):
+    """For Django's test client: a task runs in this process, at the moment that it is sent.
+
+    Lists are never given a process of their own, which could not see the test database.
+    """
+    from searchclust.celery import app
+    from searchclust.searches import computing, dispatch, housekeeping, tasks  # noqa: F401
+
+    def run_now(task, *arguments, **options):
+        app.tasks[task](*json.loads(json.dumps(arguments)))
+        return True
+
+    monkeypatch.setattr(dispatch, "send", run_now)
+    monkeypatch.setattr(housekeeping, "has_workers", lambda: True)
+    for bound in ("SMALL_DOCUMENTS", "SMALL_CHARACTERS", "SMALL_DOCUMENTS_TO_EMBED"):
+        monkeypatch.setattr(computing, bound, math.inf)
+
+
+def _site_with_data(home, data_dir, **settings):
+    link_downloads(home)
+    return Site(home, SEARCHCLUST_DATA_DIR=data_dir, **settings)
