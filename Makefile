@@ -17,6 +17,7 @@ run: .venv/.project
 	@exec $(BIN)/searchclust serve
 
 test: .venv/.tools
+	-SEARCHCLUST_HOME='$(CURDIR)/.venv/test-home' $(BIN)/searchclust data english-model
 	$(BIN)/python -m pytest
 
 lint: .venv/.tools

@@ -7,7 +7,7 @@ import click
 
 from clustering.errors import InputError
 
-COMMANDS = ("serve", "search", "cluster", "index", "data", "evaluate", "worker")
+COMMANDS = ("serve", "search", "cluster", "index", "data", "evaluate", "worker", "user")
 
 
 class Refusal(click.ClickException):

@@ -1,0 +1,1 @@
+"""Who may reach the site, from where and how often."""

@@ -1,0 +1,97 @@
+"""The checks that every request passes: first where it comes from, then who sends it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from searchclust import limits
+from searchclust.access.models import Token
+from searchclust.access.origins import refuse_other_origins
+from searchclust.access.policy import HOW_TO_SHARE, is_loopback
+from searchclust.access.rates import refuse_too_many
+from searchclust.access.refusals import is_for_programs, refuse
+from searchclust.searches.problems import explain
+
+View = Callable[[HttpRequest], HttpResponse]
+
+_PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
+
+
+class DoorMiddleware:
+    """First of all: refuses what shows a wrong set-up, and gives each reply the content policy."""
+
+    def __init__(self, get_response: View) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        response = _refuse_wrong_setup(request) or self.get_response(request)
+        response.headers.setdefault("Content-Security-Policy", settings.CONTENT_SECURITY_POLICY)
+        return response
+
+
+class GuardMiddleware:
+    """Origin, size, token, rate and login. It comes before anything reads the body."""
+
+    def __init__(self, get_response: View) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if refusal := refuse_other_origins(request) or _refuse_too_large(request):
+            return refusal
+        if settings.ACCESS.mode == "login" and is_for_programs(request):
+            _accept_token(request)
+        return self.get_response(request)
+
+    def process_view(
+        self, request: HttpRequest, view: View, *arguments: Any
+    ) -> HttpResponse | None:
+        if settings.ACCESS.mode == "local":
+            return None
+        is_status = request.method in ("GET", "HEAD") and getattr(view, "uncounted", False)
+        if not is_status and (refusal := refuse_too_many(request, limits.REQUESTS_A_MINUTE)):
+            return refusal
+        needs_login = settings.ACCESS.mode == "login" and getattr(view, "login_required", True)
+        return _ask_for_login(request) if needs_login and request.user.is_anonymous else None
+
+
+def _refuse_wrong_setup(request: HttpRequest) -> HttpResponse | None:
+    """In plain text, because the site's pages cannot be made for a host that is not allowed."""
+    try:
+        request.get_host()
+    except DisallowedHost:
+        message = "This server does not go by that name. See SEARCHCLUST_ALLOWED_HOSTS.\n"
+        return HttpResponse(message, "text/plain", 400)
+    if settings.ACCESS.mode == "local" and (
+        not is_loopback(request.META.get("REMOTE_ADDR", ""))
+        or any(name in request.headers for name in _PROXY_HEADERS)
+    ):
+        message = f"This server is for its own machine. To share it, {HOW_TO_SHARE}.\n"
+        return HttpResponse(message, "text/plain", 403)
+    return None
+
+
+def _refuse_too_large(request: HttpRequest) -> HttpResponse | None:
+    length = str(request.META.get("CONTENT_LENGTH", ""))
+    if length.isdecimal() and float(length) > limits.UPLOAD_BYTES.value:
+        return refuse(request, 413, explain(limits.LimitError(limits.UPLOAD_BYTES)), "body")
+    return None
+
+
+def _accept_token(request: HttpRequest) -> None:
+    scheme, _space, secret = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() == "bearer" and (user := Token.user_of(secret.strip())):
+        request.user = user
+
+
+def _ask_for_login(request: HttpRequest) -> HttpResponse:
+    if not is_for_programs(request) or request.path == reverse("api:openapi-view"):
+        return redirect_to_login(request.get_full_path())
+    response = refuse(request, 401, _("Send a valid token as %s.") % "Authorization: Bearer TOKEN")
+    response["WWW-Authenticate"] = "Bearer"
+    return response

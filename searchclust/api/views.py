@@ -1,0 +1,162 @@
+"""The operations. Replies with folders are written directly, since they are already checked."""
+
+from importlib.metadata import version
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import reverse
+from ninja import Query
+from ninja.errors import HttpError
+from ninja.parser import Parser
+
+from clustering import DEFAULT_METHOD, METHODS, clean
+from clustering.documents import as_documents
+from searchclust import limits, sources
+from searchclust.access.bodies import read_json
+from searchclust.api import schemas
+from searchclust.api.declarations import listed, parameters_of
+from searchclust.api.errors import answer_errors_in_json
+from searchclust.api.reference import DocumentedAPI, Reference
+from searchclust.searches import service
+from searchclust.searches.middleware import OwnedRequest
+from searchclust.searches.models import Status
+
+LONGEST_WAIT = 10
+REFUSALS = dict.fromkeys((400, 401, 403, 413, 429, 503), schemas.Error)
+
+
+class LimitedParser(Parser):
+    def parse_body(self, request: HttpRequest) -> Any:
+        return read_json(request.body)
+
+
+api = DocumentedAPI(
+    title="SearchClust API",
+    version=version("searchclust"),
+    description="Search results sorted into labelled folders, in Chinese and English. "
+    "[Back to the site](/)",
+    urls_namespace="api",
+    parser=LimitedParser(),
+    docs=Reference(),
+)
+answer_errors_in_json(api)
+
+
+@api.post("/cluster", response={200: schemas.Clustering, **REFUSALS}, tags=["Your documents"])
+def cluster(request: HttpRequest, body: schemas.ClusterRequest) -> HttpResponse:
+    """Sorts the given documents into folders, and answers when that is done. Nothing is kept."""
+    limits.DOCUMENTS.check(len(body.docs), "docs")
+    asked = service.Request(body.method, body.parameters, describe=False)
+    result = service.cluster(as_documents(body.docs), body.query, asked)
+    return _json({"id": body.id, **result.to_dict()})
+
+
+@api.post("/searches", response={202: schemas.Started, **REFUSALS}, tags=["Searches"])
+def start_search(request: OwnedRequest, body: schemas.SearchRequest) -> HttpResponse:
+    """Has a worker fetch the results and sort them into folders."""
+    search = service.start_search(
+        body.query,
+        [source.name for source in sources.choose(body.source)],
+        owner=request.owner,
+        options=body.options,
+        count=body.count,
+        requests=[service.Request(body.method, body.parameters)],
+    )
+    response = _json({"id": search.id}, 202)
+    response["Location"] = reverse("api:search", args=[search.id])
+    return response
+
+
+@api.get(
+    "/searches/{id}",
+    response={
+        200: schemas.Done | schemas.Unfinished | schemas.Failed,
+        404: schemas.Error,
+        **REFUSALS,
+    },
+    url_name="search",
+    tags=["Searches"],
+)
+def read_search(
+    request: HttpRequest, id: str, wait: float = Query(0, ge=0, le=LONGEST_WAIT)
+) -> HttpResponse:
+    """The status, and the folders once it is done. `wait` gives it up to that many seconds."""
+    search = service.find(id)
+    grouping = service.first_grouping(search) or service.group(search, [service.Request()])[0]
+    progress = service.wait(search, [grouping], seconds=wait)
+    status = {"id": search.id, "status": progress.status}
+    if progress.status == Status.FAILED:
+        return _json({**status, "error": progress.problem_text})
+    if progress.status != Status.DONE:
+        return _json({**status, "stage": progress.stage, "count": progress.count})
+    documents = [
+        {"title": clean(title), "snippet": clean(snippet), "url": url}
+        for title, snippet, url in service.documents(search)
+    ]
+    about = {
+        "outcome": search.outcome,
+        "notice": search.problem_text,
+        "sources": search.sources,
+        "page": reverse("pages:results", args=[search.id]),
+    }
+    return _json({**status, **about, **grouping.result, "documents": documents})
+
+
+@api.delete(
+    "/searches/{id}",
+    response={204: None, 404: schemas.Error, **REFUSALS},
+    url_name="search",
+    tags=["Searches"],
+)
+def delete_search(request: OwnedRequest, id: str) -> HttpResponse:
+    """Only whoever started it may: send the same token, or the cookie that came with its id."""
+    search = service.find(id)
+    if not search.belongs_to(request.owner):
+        raise HttpError(403, "only its owner can delete a search: send their token or cookie")
+    service.delete(search)
+    return HttpResponse(status=204)
+
+
+@api.get("/methods", response=list[schemas.Method], tags=["Choices"])
+def list_methods(request: HttpRequest) -> HttpResponse:
+    """The ways of grouping, each with its parameters."""
+    return _json(
+        [
+            {
+                "name": name,
+                "summary": method.summary,
+                "default": name == DEFAULT_METHOD,
+                "max_documents": method.max_documents,
+                "parameters": listed(parameters_of(name)),
+            }
+            for name, method in METHODS.items()
+        ]
+    )
+
+
+@api.get("/parameters", response=dict[str, list[schemas.Parameter]], tags=["Choices"])
+def list_parameters(request: HttpRequest) -> HttpResponse:
+    """Each method's parameters, by the method's name."""
+    return _json({name: listed(parameters_of(name)) for name in METHODS})
+
+
+@api.get("/sources", response=list[schemas.Source], tags=["Choices"])
+def list_sources(request: HttpRequest) -> HttpResponse:
+    """The sources that this server offers, each with its options."""
+    return _json(
+        [
+            {
+                "name": source.name,
+                "title": source.title,
+                "summary": source.summary,
+                "default": place == 0,
+                "max_count": source.max_count,
+                "options": listed(source.options),
+            }
+            for place, source in enumerate(sources.offered())
+        ]
+    )
+
+
+def _json(content: Any, status: int = 200) -> HttpResponse:
+    return JsonResponse(content, status=status, safe=False)

@@ -1,0 +1,1 @@
+"""The protocol of Carrot2's Document Clustering Server, under /service."""

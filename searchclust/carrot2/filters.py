@@ -1,0 +1,95 @@
+"""Carrot2's word and label dictionaries: exact strings, globs and regular expressions."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from time import thread_time
+from typing import Any
+
+import re2
+
+from clustering.errors import InputError
+from searchclust import limits
+from searchclust.carrot2 import globs
+
+Entry = Mapping[str, Sequence[str] | None]
+
+# RE2 takes time in proportion to text times program, so a bound on each bounds one match.
+_LONGEST_CANDIDATE = 256
+_PROGRAM_BYTES = 1024 * 1024
+_JAVA_SPELLINGS = re.compile(
+    r"""\\u(?P<code>[0-9a-fA-F]{4})
+    | \\(?P<p>[pP])\{(?:Is)?(?P<name>\w{1,30})\}
+    | \(\?(?P<flags>[imsu]{1,4})
+    | \\Q.*?(?:\\E|$) | \\.""",
+    re.VERBOSE | re.DOTALL,
+)
+_CLASS_NAMES = {"Alpha": "L", "Digit": "Nd", "Lower": "Ll", "Upper": "Lu", "Punct": "P"}
+
+
+def compile_filters(filters: Mapping[str, Sequence[Entry]]) -> dict[str, Any]:
+    """`clustering.prepare`'s filter arguments, from the entries for "words" and "labels"."""
+    arguments = {"word_filter": filters.get("words"), "label_filter": filters.get("labels")}
+    return {name: Dictionary(entries) for name, entries in arguments.items() if entries}
+
+
+def strings(entries: Sequence[Entry], *kinds: str) -> list[str]:
+    return [string for entry in entries for kind in kinds for string in entry.get(kind) or ()]
+
+
+class Dictionary:
+    """Says whether any entry hits a word or label, until its time for that is used up."""
+
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._seconds_left = float(limits.FILTER_SECONDS.value)
+        self._exact = frozenset(strings(entries, "exact"))
+        self._globs = list(filter(None, map(globs.parse, strings(entries, "glob"))))
+        self._expressions = [_compile(text) for text in self._timed(strings(entries, "regexp"))]
+
+    def __call__(self, candidate: str) -> bool:
+        start = candidate[:_LONGEST_CANDIDATE]
+        words, encoded = start.split(), start.encode(errors="replace")
+        return (
+            candidate in self._exact
+            or any(globs.matches(tokens, words) for tokens in self._timed(self._globs))
+            or any(expression.search(encoded) for expression in self._timed(self._expressions))
+        )
+
+    def _timed(self, items: Sequence[Any]) -> Iterator[Any]:
+        """The items, charging the time that the caller spends on each."""
+        for item in items:
+            if self._seconds_left < 0:
+                raise limits.LimitError(limits.FILTER_SECONDS, "dictionaries")
+            started = thread_time()
+            try:
+                yield item
+            finally:
+                self._seconds_left -= thread_time() - started
+
+
+def _compile(expression: str) -> Any:
+    options = re2.Options()
+    options.max_mem = _PROGRAM_BYTES
+    options.never_capture = True
+    options.log_errors = False
+    translated = _JAVA_SPELLINGS.sub(_respell, expression)
+    try:
+        return re2.compile(translated.encode(errors="replace"), options)
+    except re2.error as error:
+        cause = error.args[0].decode(errors="replace")[:200]
+        raise InputError(
+            f"The regular expression {expression[:200]!r} cannot be used ({cause}). "
+            "Look-around, back-references and possessive quantifiers are not supported.",
+            "dictionaries",
+        ) from None
+
+
+def _respell(found: re.Match[str]) -> str:
+    """Java's spelling of a character, class or flag, as RE2 spells it."""
+    if found["code"]:
+        return f"\\x{{{found['code']}}}"
+    if found["name"]:
+        return f"\\{found['p']}{{{_CLASS_NAMES.get(found['name'], found['name'])}}}"
+    if found["flags"] is not None:
+        # RE2 always folds case by Unicode, which is what Java's u asks for.
+        return f"(?{found['flags'].replace('u', '')}"
+    return found[0]

@@ -1,0 +1,69 @@
+"""The body of a request or of a template file, checked for its shape."""
+
+import re
+from collections.abc import Container
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from clustering import Document, InputError
+from clustering.documents import as_text
+from searchclust.access.bodies import NotJSONError, read_json
+from searchclust.carrot2.tuning import STRING, STRINGS
+
+# Text up to a comment, and the comment. Nothing here can fail after a scan, so time is linear.
+_COMMENT = re.compile(
+    rb'((?:[^"/]++|"(?:[^"\\]++|\\.)*+"?|/(?![/*]))*+)(?://[^\n]*+|/\*.*?(?:\*/|\Z))?', re.DOTALL
+)
+_MOST_COMMENTS = 100_000
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    algorithm: str | None = None
+    language: str | None = None
+    parameters: dict[str, Any] | None = None
+    documents: list[Any] = []
+
+    def over(self, template: "Message") -> "Message":
+        """Each top-level parameter replaces the template's whole."""
+        return Message(
+            algorithm=self.algorithm or template.algorithm,
+            language=self.language or template.language,
+            parameters={**(template.parameters or {}), **(self.parameters or {})},
+            documents=self.documents,
+        )
+
+
+def read_message(body: bytes) -> Message:
+    """Comments are allowed, and whatever follows the closing brace is ignored."""
+    try:
+        fields = read_json(body, ignore_rest=True)
+    except NotJSONError:
+        fields = read_json(_COMMENT.sub(rb"\1 ", body, _MOST_COMMENTS), ignore_rest=True)
+    try:
+        return Message.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InputError(
+            f"{''.join(map(str, first['loc'][:1])) or 'body'}: {first['msg']}"
+        ) from None
+
+
+def check_documents(documents: list[Any]) -> None:
+    for position, fields in enumerate(documents):
+        if not isinstance(fields, dict):
+            raise InputError(f"documents[{position}] must be an object")
+        for name, value in fields.items():
+            if not (STRING.accepts(value) or STRINGS.accepts(value)):
+                raise InputError(
+                    f"documents[{position}].{name} must be a string or an array of strings"
+                )
+
+
+def as_document(fields: dict[str, Any], boosted: Container[str]) -> Document:
+    """Every field is text to cluster, whatever its name. Boosted ones count as the title."""
+    title = [value for name, value in fields.items() if name in boosted]
+    rest = [value for name, value in fields.items() if name not in boosted]
+    return Document(as_text(title), as_text(rest))
