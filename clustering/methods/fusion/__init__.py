@@ -11,7 +11,7 @@ import numpy as np
 from clustering import semantics
 from clustering.methods import lingo
 from clustering.methods.fusion.explaining import explain_classes, explain_items
-from clustering.methods.fusion.measures import Cosine, Semantic, item_counts
+from clustering.methods.fusion.measures import Cosine, Semantic, membership
 from clustering.methods.fusion.naming import name_classes
 from clustering.methods.fusion.single_pass import Step, single_pass
 from clustering.methods.method import Method
@@ -23,15 +23,14 @@ ALPHA = Parameter("alpha", float, 0.3, "Weight of semantic similarity against th
 BETA = Parameter(
     "beta", float, None, "Similarity above which groups merge; unset, it suits the language", 0, 1
 )
-GAMMA = Parameter("gamma", float, 0.1, "Overlap above which a folder keeps Lingo's label", 0, 1)
+GAMMA = Parameter("gamma", float, 0.2, "Overlap above which a folder keeps Lingo's label", 0, 1)
 
 # Semantic similarities run far higher than cosines, so the best β rises with α.
 _ALPHAS = (0, 0.3, 1)
-_BETAS = {
-    "en": (0.2, 0.36, 0.7),
-    "zh": (0.1, 0.25, 0.7),
-    "zh without the hierarchy": (0.1, 0.25, 0.7),
-}
+_BETAS = {"en": (0.16, 0.3, 0.66), "zh": (0.1, 0.26, 0.6)}
+_TUNED_SIZE = 100
+# A class grows more like everything as it grows, so in a long list one would swallow the rest.
+_RISE_A_TENFOLD = 0.1
 
 
 def fuse(
@@ -43,13 +42,14 @@ def fuse(
     explanation: dict[str, Any] | None,
     **lingo_parameters: Any,
 ) -> list[Folder]:
-    alpha, beta = _weight_and_threshold(corpus, alpha, beta)
+    alpha = alpha if alpha and _knows_words(corpus) else 0.0
+    beta = tuned_beta(corpus.language, alpha, len(corpus)) if beta is None else beta
     clusters = lingo.lingo(corpus, **lingo_parameters)
     items = _items(clusters, len(corpus))
-    counts = item_counts(corpus, items)
-    semantic = Semantic(corpus, counts) if alpha else None
+    members = membership(items, len(corpus))
+    semantic = Semantic(corpus, members) if alpha else None
     steps: list[Step] | None = None if explanation is None else []
-    classes = single_pass(items, Cosine(corpus, counts), semantic, alpha, beta, steps)
+    classes = single_pass(items, Cosine(corpus, members), semantic, alpha, beta, steps)
     limits = lingo_parameters["min_size"], lingo_parameters["max_folders"]
     names = name_classes(corpus, classes, clusters, gamma, *limits)
     if explanation is not None and steps is not None:
@@ -64,16 +64,17 @@ def fuse(
     return [Folder(name.label, float(len(docs)), docs) for name, docs in named if name.label]
 
 
-def _weight_and_threshold(corpus: Corpus, alpha: float, beta: float | None) -> tuple[float, float]:
-    """α, which is 0 where nothing tells how alike two words are, and β."""
-    scale = "zh" if corpus.language == "zh" else "en"
-    missing = _missing(corpus) if alpha else []
-    if corpus.language not in _BETAS or {"glossary", "english-model"}.intersection(missing):
-        alpha = 0.0
-    elif "hierarchy" in missing:
-        scale = "zh without the hierarchy"
-    tuned = round(float(np.interp(alpha, _ALPHAS, _BETAS[scale])), 3)
-    return alpha, tuned if beta is None else beta
+def tuned_beta(language: str, alpha: float, size: int = _TUNED_SIZE) -> float:
+    """The default β for a list of `size` documents, between the values of α that were tuned."""
+    if language not in _BETAS:
+        return tuned_beta("en", 0, size)
+    rise = _RISE_A_TENFOLD * np.log10(max(size / _TUNED_SIZE, 1))
+    return round(float(np.interp(alpha, _ALPHAS, _BETAS[language]) + rise), 3)
+
+
+def _knows_words(corpus: Corpus) -> bool:
+    """Whether anything tells how alike its words are. If not, fusion is by the cosine alone."""
+    return corpus.language in _BETAS and {"glossary", "english-model"}.isdisjoint(_missing(corpus))
 
 
 def _items(clusters: list[Folder], size: int) -> list[list[int]]:

@@ -1,7 +1,7 @@
 """The two similarities of an item to each class so far.
 
 A class is the text of its documents, each counted once. Row c of a measure's arrays is class c;
-there is room for as many classes as items.
+there is room for as many classes as items. `members` is the `membership` of the items.
 """
 
 from itertools import chain
@@ -17,11 +17,6 @@ from clustering.text.corpus import Corpus
 _MOST_WORDS = 300
 
 
-def item_counts(corpus: Corpus, items: list[list[int]]) -> sparse.csr_array:
-    """(items, terms): how often each term occurs in each item's documents."""
-    return membership(items, len(corpus)) @ corpus.counts
-
-
 def membership(groups: list[list[int]], size: int) -> sparse.csr_array:
     """(groups, documents) of 0 and 1."""
     docs = np.fromiter(chain.from_iterable(groups), np.intp)
@@ -31,14 +26,19 @@ def membership(groups: list[list[int]], size: int) -> sparse.csr_array:
 
 
 class Cosine:
-    """Of an item's TF-IDF vector and a class's centre, with the IDF taken over the items."""
+    """Of an item's TF-IDF vector and a class's centre, with the IDF taken over the items.
 
-    def __init__(self, corpus: Corpus, counts: sparse.csr_array) -> None:
+    As in Lingo's matrix, a word of one document is left out: it could only lower the cosine.
+    """
+
+    def __init__(self, corpus: Corpus, members: sparse.csr_array) -> None:
+        documents = corpus.counts[:, np.flatnonzero(_telling_frequency(corpus) > 1)]
+        counts = members @ documents
         items, terms = counts.shape
         frequency = np.bincount(counts.indices, minlength=terms)
         idf = np.log((items + 1) / np.maximum(frequency, 1), dtype=np.float32)
         self._items = _rows(unit_sparse_rows(_weighted(counts, idf)))
-        self._documents = _rows(_weighted(corpus.counts, idf))
+        self._documents = _rows(_weighted(documents, idf))
         # A sum points the same way as the mean.
         self._centres = np.zeros((items, terms), np.float32)
         self._lengths = np.zeros(items, np.float32)
@@ -65,12 +65,14 @@ class Semantic:
     documents   (documents, words)  how often each has each
     """
 
-    def __init__(self, corpus: Corpus, counts: sparse.csr_array) -> None:
-        self.terms = _commonest_terms(corpus)
+    def __init__(self, corpus: Corpus, members: sparse.csr_array) -> None:
+        frequency = _telling_frequency(corpus)
+        wanted = min(np.count_nonzero(frequency), _MOST_WORDS)
+        self.terms = np.argsort(-frequency, kind="stable")[:wanted]
         words = [corpus.vocabulary.words[term] for term in self.terms.tolist()]
         self.similarity = semantics.word_similarity(words, corpus.resources)
         self.documents = corpus.counts[:, self.terms].toarray()
-        items = counts[:, self.terms].toarray()
+        items = members @ self.documents
         self._item_shares = items / (items.sum(axis=1, keepdims=True) + TINY)
         self._item_best = [self.similarity[has].max(axis=0, initial=0) for has in items > 0]
         self._counts, self._best = np.zeros((2, *items.shape), np.float32)
@@ -89,10 +91,9 @@ class Semantic:
         np.maximum(best, self._item_best[item], out=best)
 
 
-def _commonest_terms(corpus: Corpus) -> Ints:
-    """Numbers, lone characters and generic words are left out: every text has their like."""
-    frequency = corpus.document_frequency * ~corpus.vocabulary.is_weak
-    return np.argsort(-frequency, kind="stable")[: min(np.count_nonzero(frequency), _MOST_WORDS)]
+def _telling_frequency(corpus: Corpus) -> Ints:
+    """Document frequencies, but 0 for numbers, lone characters and generic words."""
+    return corpus.document_frequency * ~corpus.vocabulary.is_weak
 
 
 def _weighted(counts: sparse.csr_array, idf: Floats) -> sparse.csr_array:
