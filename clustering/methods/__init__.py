@@ -5,6 +5,7 @@ from clustering.methods.deep import DEEP
 from clustering.methods.fusion import COSINE, SEMANTIC, WEIGHTED
 from clustering.methods.lingo import LINGO
 from clustering.methods.stc import STC
+from clustering.methods.tcis import KMEANS, NTCIS, TCIS
 
 METHODS = {
     method.name: method
@@ -15,6 +16,9 @@ METHODS = {
         COSINE,
         SEMANTIC,
         WEIGHTED,
+        TCIS,
+        NTCIS,
+        KMEANS,
         STC,
     )
 }

@@ -34,13 +34,14 @@ def _build(resources: Resources) -> Arrays:
     glossary, word_list = map(resources.find, INPUTS)
     # The first row is empty, for unknown words.
     words: dict[str, list[str]] = {"": []}
-    for word, _, definition in reader.read_glossary(glossary) if glossary else ():
+    for word, definition in reader.read_glossary(glossary) if glossary else ():
         items = reader.parse_definition(definition)
-        words.setdefault(word.lower(), []).extend(
-            reader.sememe_names(item.sememe)[1] for item in items
-        )
+        words.setdefault(word, []).extend(reader.sememe_names(item.sememe)[1] for item in items)
     if word_list:
-        words |= {word.lower(): names for word, names in reader.read_word_list(word_list)}
+        later: dict[str, list[str]] = {}
+        for word, names in reader.read_word_list(word_list):
+            later.setdefault(word, []).extend(names)
+        words |= later
     ids = positions(sorted({name for names in words.values() for name in names}))
     starts, sememes = flatten([sorted({ids[name] for name in names}) for names in words.values()])
     return {"words": pack(words), "names": pack(ids), "starts": starts, "sememes": sememes}

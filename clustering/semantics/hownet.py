@@ -100,8 +100,8 @@ def _build(resources: Resources) -> Arrays:
     tree = reader.read_hierarchy(hierarchy) if hierarchy else []
     definitions: dict[str, int] = {}
     senses: defaultdict[str, dict[int, None]] = defaultdict(dict)
-    for word, _, definition in reader.read_glossary(glossary) if glossary else ():
-        senses[word.lower()][definitions.setdefault(definition, len(definitions))] = None
+    for word, definition in reader.read_glossary(glossary) if glossary else ():
+        senses[word][definitions.setdefault(definition, len(definitions))] = None
     named = [[item.sememe for item in reader.parse_definition(text)] for text in definitions]
     sememes = [sememe for sememe, _ in tree]
     sememes += sorted({sememe for row in named for sememe in row} - set(sememes))

@@ -1,5 +1,8 @@
 """Concept similarity in the inner-product space of Peng et al. (2007), section 3.1."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from clustering.resources import Resources
@@ -34,24 +37,27 @@ class InnerProductSpace:
 
 
 def load_peng(resources: Resources) -> InnerProductSpace:
-    return compiled(
-        resources, "peng", INPUTS, _peng, lambda arrays: InnerProductSpace(resources, arrays)
-    )
+    return _load(resources, "peng", INPUTS, partial(_peng, relations=True))
+
+
+def load_peng_tree(resources: Resources) -> InnerProductSpace:
+    """On the hierarchy alone, as in the paper's worked examples."""
+    return _load(resources, "peng-tree", hownet.INPUTS, partial(_peng, relations=False))
 
 
 def load_leacock(resources: Resources) -> InnerProductSpace:
-    return compiled(
-        resources,
-        "leacock",
-        hownet.INPUTS,
-        _leacock,
-        lambda arrays: InnerProductSpace(resources, arrays),
-    )
+    return _load(resources, "leacock", hownet.INPUTS, _leacock)
 
 
-def _peng(resources: Resources) -> Arrays:
+def _load(
+    resources: Resources, name: str, inputs: tuple[str, ...], build: Callable[[Resources], Arrays]
+) -> InnerProductSpace:
+    return compiled(resources, name, inputs, build, partial(InnerProductSpace, resources))
+
+
+def _peng(resources: Resources, *, relations: bool) -> Arrays:
     """Equation 4: α / (d + α)."""
-    distance = paths.distances(paths.weighted_graph(resources))
+    distance = paths.distances(paths.weighted_graph(resources, relations=relations))
     return {"sememes": HALF_DISTANCE / (distance + HALF_DISTANCE)}
 
 

@@ -18,10 +18,10 @@ def unit_graph(hownet: HowNet) -> sparse.csr_array:
     return _graph(hownet, dict.fromkeys(_parent_links(hownet), 1.0))
 
 
-def weighted_graph(resources: Resources) -> sparse.csr_array:
+def weighted_graph(resources: Resources, *, relations: bool) -> sparse.csr_array:
     """Peng et al.'s equations 2 and 3: a step costs y − L·x, and ω times that off the tree."""
     hownet = load_hownet(resources)
-    weights = dict.fromkeys(_other_links(resources, hownet), RELATION_WEIGHT)
+    weights = dict.fromkeys(_other_links(resources, hownet) if relations else (), RELATION_WEIGHT)
     weights |= dict.fromkeys(_parent_links(hownet), 1.0)
     costs = {
         link: weight * (TOP_STEP - STEP_DECAY * hownet.depth[list(link)].max())

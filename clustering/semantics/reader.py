@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
+from clustering.text.characters import fold
+
 _ITEM = re.compile(r"(?:(?P<role>\w+)=)?(?P<symbol>[~^#%$*+&@?!]*)(?P<sememe>.*)")
 _SEMEME = re.compile(r"[A-Za-z]+\|\w+")
 
@@ -39,11 +41,11 @@ def sememe_names(sememe: str) -> tuple[str, str]:
     return names[0], names[-1]
 
 
-def read_glossary(path: Path) -> Iterator[tuple[str, str, str]]:
-    """Each sense: word, part of speech, definition."""
+def read_glossary(path: Path) -> Iterator[tuple[str, str]]:
+    """Each sense: its folded word and its definition."""
     for line in _lines(path):
-        word, part_of_speech, definition = map(str.strip, line.split("\t"))
-        yield word, part_of_speech, definition
+        word, _, definition = map(str.strip, line.split("\t"))
+        yield fold(word), definition
 
 
 def read_hierarchy(path: Path) -> list[tuple[str, int]]:
@@ -66,7 +68,7 @@ def read_word_list(path: Path) -> Iterator[tuple[str, list[str]]]:
     lines = _lines(path)
     for word, sememes in zip(lines[::2], lines[1::2], strict=True):
         if word.strip():
-            yield word.strip(), sememes.split()
+            yield fold(word.strip()), sememes.split()
 
 
 def _lines(path: Path) -> list[str]:

@@ -23,6 +23,7 @@ class Measure(NamedTuple):
 MEASURES = {
     "liu": Measure(hownet.INPUTS, liu_li.load_liu_li),
     "peng": Measure(inner_product.INPUTS, inner_product.load_peng),
+    "peng_tree": Measure(hownet.INPUTS, inner_product.load_peng_tree),
     "leacock": Measure(hownet.INPUTS, inner_product.load_leacock),
 }
 

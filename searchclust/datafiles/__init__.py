@@ -45,7 +45,8 @@ def compile_tables() -> None:
     default = Resources.default()
     resources = Resources(default.folders, default.cache)
     warm_up(resources)
-    MEASURES["peng"].load(resources)
+    for measure in MEASURES.values():
+        measure.load(resources)
 
 
 def english_articles() -> list[Document]:

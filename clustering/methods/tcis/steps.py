@@ -1,0 +1,103 @@
+"""Splitting, merging and naming: section 4 of the paper."""
+
+import numpy as np
+
+from clustering.arrays import Ints
+from clustering.labels import is_excluded, term_words
+from clustering.methods.tcis.space import Sets, Space, ranks
+from clustering.results import Folder
+from clustering.text.corpus import Corpus
+
+LABEL_WORDS = 5
+
+_ROUNDING = 1e-5
+
+
+def split(
+    space: Space, density: float, length: int, rounds: int, random: np.random.Generator
+) -> list[Ints]:
+    """Halve every cluster that is less dense than `density`, until none is.
+
+    The paper takes the least dense first. No split affects another, so here they go together.
+    """
+    waiting, done = [space.with_words], []
+    while waiting:
+        sets = Sets(space, waiting, length)
+        loose = (sets.densities() < density - _ROUNDING) & (sets.sizes > 1)
+        done += [waiting[place] for place in np.flatnonzero(~loose)]
+        waiting = k_means(sets, 2, rounds, random, loose)
+    return done
+
+
+def k_means(
+    sets: Sets, k: int, rounds: int, random: np.random.Generator, wanted: np.ndarray
+) -> list[Ints]:
+    """Cut each `wanted` set into at most k parts, and at least two if it can: algorithm 4.
+
+    A document stays in a random part until another is closer. Were ties all to fall one way, a list
+    of unrelated documents would lose one document a split.
+    """
+    lots = ranks(sets.member_set, random.random(len(sets)))
+    part, members = lots % k, np.arange(len(sets))
+    chosen = lots[:, None] == np.arange(k)
+    for _ in range(rounds):
+        closeness = sets.closeness(sets.representatives(chosen))
+        better = closeness.max(axis=1) > closeness[members, part] + _ROUNDING
+        moved = np.where(better, closeness.argmax(axis=1), part)
+        still_cut = np.bincount(np.unique(sets.member_set * k + moved) // k) > 1
+        part = np.where((still_cut & wanted)[sets.member_set], moved, part)
+        before, chosen = chosen, part[:, None] == np.arange(k)
+        if np.array_equal(before, chosen):
+            break
+    kept = wanted[sets.member_set]
+    return _grouped(sets.docs[kept], (sets.member_set * k + part)[kept])
+
+
+def merge(space: Space, clusters: list[Ints], threshold: float, length: int) -> list[Ints]:
+    """Largest first, a cluster takes in all that are more alike than `threshold`: algorithm 5."""
+    while True:
+        clusters = sorted(clusters, key=len, reverse=True)
+        sets = Sets(space, clusters, length)
+        centres = sets.centres()
+        alike = (centres @ space.similarity @ centres.T > threshold).tocsr()
+        owner = np.full(sets.count, -1)
+        for cluster in range(sets.count):
+            if owner[cluster] < 0:
+                others = alike.indices[alike.indptr[cluster] : alike.indptr[cluster + 1]]
+                owner[others[owner[others] < 0]] = owner[cluster] = cluster
+        clusters = _grouped(sets.docs, owner[sets.member_set])
+        if len(clusters) == sets.count:
+            return clusters
+
+
+def name(corpus: Corpus, space: Space, clusters: list[Ints], length: int | None) -> list[Folder]:
+    """Folders by size × density, named by their representatives' first words.
+
+    A cluster of one document is no folder.
+    """
+    clusters = [np.sort(cluster) for cluster in clusters if len(cluster) > 1]
+    if not clusters:
+        return []
+    sets = Sets(space, clusters, length)
+    centres = sets.centres()
+    leading = [
+        space.terms[centres.indices[start:end][np.argsort(-centres.data[start:end], kind="stable")]]
+        for start, end in zip(centres.indptr[:-1], centres.indptr[1:], strict=True)
+    ]
+    # Twice the words needed, in case the user has ruled some out.
+    candidates = [terms[: 2 * LABEL_WORDS].tolist() for terms in leading]
+    terms = sorted({term for row in candidates for term in row})
+    written = dict(zip(terms, term_words(corpus, terms), strict=True))
+    separator = "、" if corpus.language in ("zh", "ja") else ", "
+    folders = []
+    for cluster, row, density in zip(clusters, candidates, sets.densities(), strict=True):
+        row = [term for term in row if not is_excluded(corpus, [term], written[term])][:LABEL_WORDS]
+        label = separator.join(written[term] for term in row)
+        if label and not is_excluded(corpus, row, label):
+            folders.append(Folder(label, float(len(cluster) * density), cluster.tolist()))
+    return sorted(folders, key=lambda folder: -folder.score)
+
+
+def _grouped(docs: Ints, groups: Ints) -> list[Ints]:
+    order = np.argsort(groups, kind="stable")
+    return np.split(docs[order], np.flatnonzero(np.diff(groups[order])) + 1) if len(docs) else []
