@@ -10,10 +10,12 @@ from typing import Any, Literal
 
 from clustering.documents import Document
 from clustering.errors import InputError
+from searchclust.limits import QUERY_LENGTH
 from searchclust.sources import table
 from searchclust.sources.merging import identity, merge
 from searchclust.sources.notices import Notice, SourceError
-from searchclust.sources.source import Page, Request, Source
+from searchclust.sources.queries import literal
+from searchclust.sources.source import THREAD_NAME, Page, Request, Source
 from searchclust.sources.text import plain
 
 logger = logging.getLogger(__name__)
@@ -70,6 +72,7 @@ def fetch(
     wanted: int = table.COUNT.parse(count)
     if not (query := plain(query)):
         raise InputError("the query is empty", "query")
+    QUERY_LENGTH.check(len(query), "query")
     try:
         return _combine(_gather(sources, query, wanted, chosen, on_progress), wanted)
     except SourceError as error:
@@ -97,7 +100,7 @@ def _gather(
     for source in sources:
         own = {option.name: options.get(option.name, option.default) for option in source.options}
         request = Request(source, query, min(count, source.max_count), own, deadline)
-        Thread(target=_harvest, args=(request, news.put), name="source", daemon=True).start()
+        Thread(target=_harvest, args=(request, news.put), name=THREAD_NAME, daemon=True).start()
     latest = {source.name: Harvest(source) for source in sources}
     while not all(harvest.finished for harvest in latest.values()):
         try:
@@ -115,7 +118,7 @@ def _harvest(request: Request, report: Callable[[Harvest], None]) -> None:
     harvest = Harvest(request.source)
     seen: set[Hashable] = set()
     try:
-        for page in request.source.search(request):
+        for page in _pages(request):
             fresh = page.documents if request.source.kind == "local" else _unseen(page, seen)
             harvest = replace(
                 harvest,
@@ -134,6 +137,14 @@ def _harvest(request: Request, report: Callable[[Harvest], None]) -> None:
         logger.log(level, "reading %s raised %s", request.source.name, type(error).__name__)
         harvest = replace(harvest, error=SourceError("malformed"))
     report(replace(harvest, finished=True))
+
+
+def _pages(request: Request) -> Iterable[Page]:
+    source = request.source
+    query = request.query if source.kind == "local" else literal(request.query)
+    if source.max_query and len(query) > source.max_query:
+        raise SourceError("query_too_long", limit=source.max_query)
+    return source.search(replace(request, query=query)) if query else []
 
 
 def _unseen(page: Page, seen: set[Hashable]) -> list[Document]:

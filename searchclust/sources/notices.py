@@ -15,6 +15,11 @@ MESSAGES = {
     "silent": gettext_noop(
         "%(source)s sent no results. It cannot tell being blocked from finding nothing."
     ),
+    "stopped": gettext_noop(
+        "%(source)s stopped sending results. It cannot tell being blocked from reaching the end."
+    ),
+    "insecure": gettext_noop("No secure connection to %(source)s could be made."),
+    "home_unwritable": gettext_noop("%(source)s was not asked: its rate limit cannot be recorded."),
     "timeout": gettext_noop("%(source)s took too long to answer."),
     "unavailable": gettext_noop("%(source)s is having trouble (HTTP %(status)s)."),
     "rate_limited": gettext_noop("%(source)s is getting too many requests. Try again later."),
@@ -37,7 +42,15 @@ MESSAGES = {
     "no_example": gettext_noop("The examples cover only these queries: %(queries)s."),
     "fell_back": gettext_noop("These results come from the library instead."),
 }
-PASSING = {"unreachable", "silent", "timeout", "unavailable", "rate_limited", "incomplete"}
+PASSING = {
+    "unreachable",
+    "silent",
+    "stopped",
+    "timeout",
+    "unavailable",
+    "rate_limited",
+    "incomplete",
+}
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from datetime import UTC, date, datetime, timedelta
 
 from clustering.parameters import Parameter
 from searchclust.sources.notices import gettext_noop
+from searchclust.sources.queries import is_chinese
 from searchclust.sources.source import Request
-from searchclust.sources.text import is_chinese
 
 LANGUAGE_OF_REGION = {
     **{"us": "en", "gb": "en", "ca": "en", "au": "en", "in": "en"},

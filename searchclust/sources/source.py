@@ -10,6 +10,10 @@ from clustering.documents import Document
 from clustering.parameters import Parameter
 from searchclust.sources.notices import Notice
 
+THREAD_NAME = "searchclust-source"
+# The settings that name the fields of an operator's own index.
+FIELDS = {"TITLE_FIELD": "title", "TEXT_FIELD": "body", "URL_FIELD": "url"}
+
 
 @dataclass(frozen=True)
 class Page:
@@ -22,6 +26,10 @@ class Page:
     more: bool = False
     total: int | None = None
     incomplete: bool = False
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.total, int | None):
+            raise TypeError("a total must be a whole number")
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,10 @@ class Request:
     @property
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
+
+    @property
+    def url(self) -> str:
+        return self.setting("URL").rstrip("/")
 
     def setting(self, name: str) -> str:
         return self.source.setting(name)
@@ -58,6 +70,7 @@ class Source:
     kind: Literal["web", "reference", "own", "local"]
     search: Callable[[Request], Iterable[Page]]
     max_count: int
+    max_query: int | None = None
     options: tuple[Parameter, ...] = ()
     settings: Mapping[str, str | None] = field(default_factory=dict)
     standard: bool = False
@@ -73,6 +86,11 @@ class Source:
 
     def setting(self, name: str) -> str:
         return os.environ.get(self.variable(name), "").strip() or self.settings.get(name) or ""
+
+    @property
+    def requests_a_second(self) -> float | None:
+        rate = Parameter(self.variable("RATE"), float, self.rate, "", 0.001, 1000)
+        return rate.parse(self.setting("RATE"))
 
     @property
     def missing(self) -> list[str]:

@@ -7,8 +7,19 @@ from typing import Any
 from clustering.errors import InputError
 from clustering.parameters import Parameter
 from searchclust.sources import (
+    arxiv,
+    baidu,
+    bocha,
+    brave,
+    elasticsearch,
     examples,
     library,
+    openalex,
+    pubmed,
+    searxng,
+    solr,
+    web,
+    wikipedia,
 )
 from searchclust.sources.options import OPTIONS
 from searchclust.sources.source import Source
@@ -17,8 +28,19 @@ from searchclust.sources.source import Source
 SOURCES: dict[str, Source] = {
     module.SOURCE.name: module.SOURCE
     for module in (
+        searxng,
+        brave,
+        bocha,
+        baidu,
+        web,
+        wikipedia,
         library,
         examples,
+        elasticsearch,
+        solr,
+        pubmed,
+        openalex,
+        arxiv,
     )
 }
 DEFAULT_COUNT = 100
@@ -90,8 +112,7 @@ def _check_settings(source: Source) -> None:
         raise InputError(f"{source.variable('KEY')} holds characters that no key has")
     if source.setting("MAY_STORE") not in ("", "true", "false"):
         raise InputError(f"{source.variable('MAY_STORE')} must be true or false")
-    Parameter(source.variable("RATE"), float, None, "", 0.001, 1000).parse(source.setting("RATE"))
-    timeout()
+    _ = source.requests_a_second, timeout()  # Each refuses a bad value.
 
 
 def timeout() -> float:

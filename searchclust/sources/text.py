@@ -10,14 +10,9 @@ MAX_TITLE = 500
 MAX_SNIPPET = 5000
 MAX_URL = 4000
 
-_HAN = re.compile("[\u3400-\u9fff]")
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 # Control characters, and the lone surrogates that JSON can spell but no database can store.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
-
-
-def is_chinese(query: str) -> bool:
-    return bool(_HAN.search(query))
 
 
 def plain(value: Any) -> str:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from clustering.text import fold
 from searchclust.sources.library import database
-from searchclust.sources.library.snippets import finder, snippet
-from searchclust.sources.library.terms import match_expression, required_words
+from searchclust.sources.library.terms import match_expression
 from searchclust.sources.notices import SourceError
+from searchclust.sources.queries import required_words
+from searchclust.sources.snippets import excerpter
 from searchclust.sources.source import Page, Request
 from searchclust.sources.text import document
 
@@ -28,7 +29,7 @@ def search(request: Request) -> Iterator[Page]:
 
 
 def _find(connection: sqlite3.Connection, query: str, count: int) -> Page:
-    if not (words := required_words(query)):
+    if not required_words(query):
         return Page([], total=0)
     match = match_expression(query)
     counting = "SELECT count(*) FROM fulltext WHERE fulltext MATCH ?"
@@ -41,8 +42,8 @@ def _find(connection: sqlite3.Connection, query: str, count: int) -> Page:
     ids = list(dict.fromkeys(ids))[:count]
     reading = "SELECT title, text, url FROM documents WHERE id = ?"
     rows = [connection.execute(reading, [id]).fetchone() for id in ids]
-    pattern = finder(words)
-    found = [document(title, snippet(text, pattern), url) for title, text, url in rows]
+    excerpt = excerpter(query)
+    found = [document(title, excerpt(text), url) for title, text, url in rows]
     return Page(found, total=total)
 
 

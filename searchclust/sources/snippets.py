@@ -2,12 +2,14 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import islice
 
 import Stemmer
 
 from clustering.text import fold
-from searchclust.sources.library.terms import UNSPACED_RUN
+from searchclust.sources.queries import UNSPACED_RUN, required_words
 
 # In characters. A Chinese one says about as much as two or three letters.
 WIDTH = 280
@@ -16,7 +18,12 @@ _MOST_HITS = 200
 _SENTENCE_END = re.compile(r"[.!?] |[。！？；]")
 
 
-def finder(words: Sequence[str]) -> re.Pattern[str]:
+def excerpter(query: str) -> Callable[[str], str]:
+    """A function from a one-line text to its snippet for this query."""
+    return partial(_snippet, words=_finder(required_words(query)))
+
+
+def _finder(words: Sequence[str]) -> re.Pattern[str]:
     """Finds any of the folded words in folded text, inflected too. Group n + 1 is word n."""
     stems = Stemmer.Stemmer("porter").stemWords(list(words))
     patterns = []
@@ -31,7 +38,7 @@ def finder(words: Sequence[str]) -> re.Pattern[str]:
     return re.compile("|".join(patterns))
 
 
-def snippet(text: str, words: re.Pattern[str]) -> str:
+def _snippet(text: str, words: re.Pattern[str]) -> str:
     """The earliest stretch with the most different words, from a sentence's start if it fits."""
     spaced = 4 * sum(map(len, UNSPACED_RUN.findall(text[:WIDTH]))) < min(len(text), WIDTH)
     width = WIDTH if spaced else UNSPACED_WIDTH
@@ -47,7 +54,7 @@ def snippet(text: str, words: re.Pattern[str]) -> str:
 
 
 def _best_span(folded: str, words: re.Pattern[str], reach: int) -> tuple[int, int]:
-    hits = [hit for hit, _ in zip(words.finditer(folded), range(_MOST_HITS), strict=False)]
+    hits = list(islice(words.finditer(folded), _MOST_HITS))
     starts = [hit.start() for hit in hits]
     groups = (hits[at : bisect_left(starts, start + reach)] for at, start in enumerate(starts))
     best = max(groups, key=lambda group: len({hit.lastindex for hit in group}), default=None)
