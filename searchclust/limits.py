@@ -48,6 +48,7 @@ UPLOAD_BYTES = Limit("UPLOAD_BYTES", 100 * MIB, N_("bytes in an upload or a requ
 UNPACKED_BYTES = Limit("UNPACKED_BYTES", 400 * MIB, N_("bytes in an upload once unpacked"))
 FILE_ROWS = Limit("FILE_ROWS", 1_000_000, N_("rows in a file on the command line"))
 COLUMNS = Limit("COLUMNS", 1000, N_("columns in a file"))
+CELLS = Limit("CELLS", 10_000_000, "cells or values in a file")
 NESTING = Limit("NESTING", 50, N_("levels of nesting"))
 REQUESTS_A_MINUTE = Limit("REQUESTS_A_MINUTE", 1200, N_("requests a minute from one client"))
 LOGINS_A_MINUTE = Limit("LOGINS_A_MINUTE", 20, "login attempts a minute from one client")

@@ -30,6 +30,7 @@ INSTALLED_APPS = [
     "searchclust.carrot2",
     "searchclust.searches",
     "searchclust.pages",
+    "searchclust.files",
 ]
 
 MIDDLEWARE = [
@@ -85,14 +86,16 @@ _SQLITE: dict[str, Any] = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON",
+        "init_command": (
+            "PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON; PRAGMA journal_size_limit=8000000"
+        ),
     },
 }
 _POSTGRESQL: dict[str, Any] = {
     "CONN_HEALTH_CHECKS": True,
     # A process has far more threads than PostgreSQL allows it connections.
     "OPTIONS": {
-        "pool": {"min_size": 1, "max_size": 10, "timeout": 10},
+        "pool": {"min_size": 1, "max_size": 10, "timeout": 5},
         "connect_timeout": 5,
         **CONFIG.database.get("OPTIONS", {}),
     },

@@ -7,5 +7,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("api/", include("searchclust.api.urls")),
     path("service/", include("searchclust.carrot2.urls")),
     path("", include("searchclust.access.urls")),
+    path("", include("searchclust.files.urls")),
     path("", include("searchclust.pages.urls")),
 ]

@@ -59,6 +59,7 @@ def as_result_list(table: Table, options: Options) -> ResultList:
     records, notes = table.records, list(table.notes)
     names = list(dict.fromkeys(chain.from_iterable(records)))
     options.limits.check_columns(len(names))
+    options.limits.check_cells(len(names) * len(records))
     given = {field: _spelled(chosen, names) for field, chosen in options.columns.items()}
     columns = _completed({**table.columns, **given}, names, records, notes)
     documents = list(map(Document, *(_texts(records, columns[field]) for field in FIELD_NAMES)))

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from searchclust.formats import grid
@@ -20,6 +20,7 @@ NONE = "\0"
 STATED = re.compile(r'"?sep=([^\n"])"?[,;\t]*(?=\n)', re.IGNORECASE)
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?")
+LINE = re.compile(r".+\n?|\n")
 SAMPLE = 2**17
 
 csv.field_size_limit(2**31 - 1)
@@ -30,6 +31,7 @@ def read(text: str, options: Options) -> list[Table]:
         separator, text = stated[1], text[stated.end() :]
     else:
         separator = _separator(text, options)
+    options.limits.check_cells(text.count(separator))
     widths: dict[int, int] = {}
 
     def measured() -> Iterator[tuple[int, list[str]]]:
@@ -55,11 +57,15 @@ def is_table(text: str, options: Options) -> bool:
 
 
 def write(export: Export) -> bytes:
+    return as_csv(export.rows())
+
+
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
     """With a byte-order mark, without which Excel reads UTF-8 as the local code page."""
     output = io.StringIO()
     # Quoted throughout: where Excel splits at semicolons, one in the text could start a formula.
     writer = csv.writer(output, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows(map(_inert, row) for row in export.rows())
+    writer.writerows(map(_inert, row) for row in rows)
     return output.getvalue().encode("utf-8-sig")
 
 
@@ -100,13 +106,12 @@ def _top(text: str, separator: str, options: Options) -> grid.Rows:
 
 def _rows(text: str, separator: str, lenient: bool = False) -> Iterator[tuple[int, list[str]]]:
     """Each row's cells, with the number of the line that it starts on."""
-    lines = io.StringIO(text)
     taken: list[str] = []
 
     def noted() -> Iterator[str]:
-        for line in lines:
-            taken.append(line)
-            yield line
+        for line in LINE.finditer(text):
+            taken.append(line[0])
+            yield line[0]
 
     reader = csv.reader(noted(), delimiter=separator, skipinitialspace=True)
     for cells in reader:

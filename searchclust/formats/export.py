@@ -14,6 +14,7 @@ from searchclust.formats.grid import unused_name
 from searchclust.formats.lists import Record, ResultList
 from searchclust.formats.messages import Translate
 from searchclust.formats.messages import gettext_noop as _
+from searchclust.pages.links import web_url
 
 # Characters that act rather than show: controls, line separators, direction overrides and the
 # halves of surrogate pairs. Tab and newline are not among them.
@@ -88,7 +89,7 @@ class Export:
     def _extra_names(self, taken: list[str]) -> dict[str, str]:
         names: dict[str, str] = {}
         for name in dict.fromkeys(chain.from_iterable(self._extras)):
-            names[name] = unused_name(name, [*taken, *names.values()])
+            names[name] = unused_name(name, {*taken, *names.values()})
         return names
 
 
@@ -100,8 +101,7 @@ def own_documents(folder: Folder) -> list[int]:
 
 def link(url: str) -> str:
     """The address, quoted, if it is one that is safe to click; or else nothing."""
-    safe = url.lower().startswith(("http://", "https://"))
-    return quote(url, safe="%/:?#@!$&'*+,;=~") if safe else ""
+    return quote(web_url(url).replace("\\", "/"), safe="%/:?#@!$&'*+,;=~")
 
 
 def _cell(value: Any) -> str | float:

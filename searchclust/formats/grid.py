@@ -1,7 +1,9 @@
 """From rows of cells, as in CSV and spreadsheets, to records: finds the header."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from itertools import islice, zip_longest
 from statistics import median
 from typing import Any
 
@@ -12,6 +14,9 @@ from searchclust.formats.messages import gettext_noop as _
 
 # How far down a header is looked for.
 TOP = 30
+# The line under the header of a table in Markdown or from a database's shell.
+RULE = re.compile(r"|:?[-=+]{3,}:?")
+TOTALS = {"total", "totals", "grand total", "sum", "合计", "总计", "合計", "總計"}
 # Rows that are not blank, by their number in the file.
 Rows = dict[int, list[Any]]
 
@@ -32,29 +37,41 @@ def filled_rows(numbered: Iterable[tuple[int, list[Any]]], options: Options) -> 
 
 def as_table(rows: Rows, options: Options) -> Table:
     header = find_header(rows, options)
-    names = _names(rows.get(header, []), max(map(len, rows.values()), default=0))
-    below = [row for number, row in rows.items() if number > header]
-    records = [dict(zip(names, row, strict=False)) for row in below if row != rows.get(header)]
-    table = Table(records, header=header)
-    if records:
-        # The first record gives the order of the columns, so it must have them all.
-        in_use = {name for row in records for name, cell in row.items() if cell != ""}
-        in_use.update(name for name, cell in zip(names, rows.get(header, []), strict=False) if cell)
-        first = {name: records[0].get(name, "") for name in names}
-        table.records = [
-            {name: cell for name, cell in row.items() if name in in_use}
-            for row in (first, *records[1:])
-        ]
+    table = Table([], header=header)
+    heading = rows.get(header, [])
+    body = _body(rows, header, table.notes)
+    names = _names(heading, max(map(len, rows.values()), default=0))
+    options.limits.check_cells(len(names) * len(body))
+    columns = enumerate(zip_longest(heading, *body, fillvalue=""))
+    in_use = [place for place, cells in columns if cells.count("") < len(cells)]
+    table.records = [{names[at]: row[at] if at < len(row) else "" for at in in_use} for row in body]
+    return table
+
+
+def _body(rows: Rows, header: int, notes: list[Message]) -> list[list[Any]]:
+    """The rows that are documents. Whatever else there is gets a note."""
     if above := [row for number, row in rows.items() if number < header]:
         template = _("Rows above the header, left out: %(count)s, starting with “%(text)s”.")
         text = excerpt(" ".join(map(str, above[0])))
-        table.notes.append(Message(template, count=len(above), text=text))
-    if repeats := len(below) - len(records):
-        template = _("Repeats of the header, left out: %(count)s.")
-        table.notes.append(Message(template, count=repeats))
-    if records and not header:
-        table.notes.append(Message(_("There is no header, so the first row is a document.")))
-    return table
+        notes.append(Message(template, count=len(above), text=text))
+    below = [row for number, row in rows.items() if number > header]
+    if below and not header:
+        notes.append(Message(_("There is no header, so the first row is a document.")))
+        return below
+    if below and all(RULE.fullmatch(str(cell)) for cell in below[0]):
+        del below[0]
+    body = [row for row in below if row != rows[header]]
+    if repeats := len(below) - len(body):
+        notes.append(Message(_("Repeats of the header, left out: %(count)s."), count=repeats))
+    if body and _is_total(body[-1]):
+        del body[-1]
+        notes.append(Message(_("The last row is a total, and was left out.")))
+    return body
+
+
+def _is_total(row: list[Any]) -> bool:
+    label, *sums = (cell for cell in row if cell != "")
+    return plain(str(label)) in TOTALS and bool(sums) and all(map(_is_number, sums))
 
 
 def find_header(rows: Rows, options: Options) -> int:
@@ -63,7 +80,7 @@ def find_header(rows: Rows, options: Options) -> int:
         if options.header and options.header not in rows:
             raise FileError(_("Row %(row)s is empty: it cannot be the header."), row=options.header)
         return options.header
-    top = {number: rows[number] for number, _place in zip(rows, range(TOP), strict=False)}
+    top = dict(islice(rows.items(), TOP))
     return named_header(top, options)[1] or _unnamed_header(top)
 
 
@@ -114,14 +131,14 @@ def _is_number(cell: Any) -> bool:
 
 def _names(header: list[Any], width: int) -> list[str]:
     """A distinct name for each column; its number where it has none."""
-    names: list[str] = []
+    names: dict[str, None] = {}
     for place, cell in enumerate(header + [""] * (width - len(header)), 1):
-        names.append(unused_name(" ".join(str(cell).split()) or str(place), names))
-    return names
+        names[unused_name(" ".join(str(cell).split()) or str(place), names)] = None
+    return list(names)
 
 
-def unused_name(name: str, taken: Iterable[str]) -> str:
-    taken, numbered, copy = set(taken), name, 1
+def unused_name(name: str, taken: Container[str]) -> str:
+    numbered, copy = name, 1
     while numbered in taken:
         copy += 1
         numbered = f"{name} ({copy})"

@@ -1,30 +1,24 @@
 """JSON and JSON Lines. People save either under either name, so one reader takes both."""
 
 import json
-import math
-import re
-from collections.abc import Iterator
 from typing import Any
 
 from clustering.documents import as_text
 from searchclust.formats import grid
 from searchclust.formats.columns import fields_named
 from searchclust.formats.export import CONTROLS, Export
+from searchclust.formats.json_syntax import parse
 from searchclust.formats.lists import Limits, Options, Record, Table
 from searchclust.formats.messages import FileError, excerpt
 from searchclust.formats.messages import gettext_noop as _
 from searchclust.formats.saved import renumbered, saved_folders
 
-BETWEEN_VALUES = re.compile(r"[\s,]*")
-# Half of a surrogate pair (a cut emoji) and NUL are valid JSON, but cannot be printed or stored.
-UNSTORABLE = re.compile(r"\\u(?:[dD][89a-fA-F]|0000)")
-ESCAPES = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\u(?:d[89a-f]\w\w|0000)", re.IGNORECASE)
 LIST_KEYS = ("docs", "documents")
 OWN_COLUMNS = {"title": ["title"], "snippet": ["snippet"], "url": ["url"]}
 
 
 def read(text: str, options: Options) -> list[Table]:
-    values = list(_values(text, options.limits))
+    values = parse(text, options.limits)
     if len(values) == 1 and isinstance(values[0], list):
         values = values[0]
     elif len(values) == 1 and isinstance(values[0], dict):
@@ -57,38 +51,6 @@ def line(value: Any) -> str:
     """JSON with Chinese left readable, and nothing that a terminal or a line reader acts on."""
     text = json.dumps(value, ensure_ascii=False)
     return CONTROLS.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
-
-
-def _values(text: str, limits: Limits) -> Iterator[Any]:
-    if UNSTORABLE.search(text):
-        text = ESCAPES.sub(lambda match: match[1] or "\ufffd", text)
-    decoder = json.JSONDecoder(strict=False, parse_constant=lambda _name: None, parse_float=_float)
-    position = count = 0
-    while (position := _skip(text, position)) < len(text):
-        try:
-            value, position = decoder.raw_decode(text, position)
-        except json.JSONDecodeError as error:
-            raise FileError(
-                _("The JSON is broken at line %(line)s, column %(column)s: %(cause)s."),
-                line=error.lineno,
-                column=error.colno,
-                cause=error.msg.removesuffix(" at").removesuffix(" starting"),
-            ) from None
-        except RecursionError:
-            limits.check_nesting(limits.nesting + 1)
-        except ValueError:
-            raise FileError(_("It holds a number with thousands of digits.")) from None
-        limits.check_rows(count := count + 1)
-        yield value
-
-
-def _skip(text: str, position: int) -> int:
-    match = BETWEEN_VALUES.match(text, position)
-    return match.end() if match else position
-
-
-def _float(text: str) -> float | str:
-    return number if math.isfinite(number := float(text)) else text
 
 
 def _is_list(value: Any) -> bool:

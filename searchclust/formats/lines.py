@@ -1,13 +1,13 @@
 """Plain text: a document a line."""
 
-import io
+import re
 
 from searchclust.formats.lists import Options, Record, Table
 
 
 def read(text: str, options: Options) -> list[Table]:
     records: list[Record] = []
-    for line in filter(None, map(str.strip, io.StringIO(text))):
-        records.append({"text": line})
+    for line in re.finditer(r"\S.*", text):
+        records.append({"text": line[0]})
         options.limits.check_rows(len(records))
     return [Table(records)]

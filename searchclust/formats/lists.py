@@ -1,6 +1,6 @@
 """What goes into a reader and what comes out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -22,6 +22,7 @@ class Limits:
     size: int = field(default_factory=lambda: limits.UNPACKED_BYTES.value)
     rows: int = field(default_factory=lambda: limits.FILE_ROWS.value)
     columns: int = field(default_factory=lambda: limits.COLUMNS.value)
+    cells: int = field(default_factory=lambda: limits.CELLS.value)
     nesting: int = field(default_factory=lambda: limits.NESTING.value)
 
     def check_size(self, size: int) -> None:
@@ -39,7 +40,12 @@ class Limits:
                 _("It is over the limit of %(limit)s columns."), limit=f"{self.columns:,}"
             )
 
-    def check_nesting(self, depth: int) -> None:
+    def check_cells(self, cells: int) -> None:
+        if cells > self.cells:
+            template = _("It is over the limit of %(limit)s cells or values.")
+            raise FileError(template, limit=f"{self.cells:,}")
+
+    def check_nesting(self, depth: float) -> None:
         if depth > self.nesting:
             raise FileError(
                 _("It is nested deeper than the limit of %(limit)s levels."), limit=self.nesting
@@ -96,6 +102,13 @@ class ResultList:
     sheets: list[str] = field(default_factory=list)
     header: int | None = None
     notes: list[Message] = field(default_factory=list)
+
+    def cells(self, name: str) -> Iterator[Any]:
+        """What each document has in one of the file's columns."""
+        for part, chosen in self.columns.items():
+            if list(chosen) == [name]:
+                return (getattr(document, part) for document in self.documents)
+        return (extra.get(name) for extra in self.extras)
 
     @property
     def topics(self) -> list[list[str]]:

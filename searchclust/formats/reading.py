@@ -12,7 +12,7 @@ from typing import BinaryIO
 from searchclust.formats.columns import as_result_list
 from searchclust.formats.decoding import decode
 from searchclust.formats.lists import Limits, Options, ResultList, Table
-from searchclust.formats.messages import FileError, excerpt
+from searchclust.formats.messages import FileError, Message, excerpt
 from searchclust.formats.messages import gettext_noop as _
 from searchclust.formats.table import READERS, format_of
 
@@ -20,7 +20,8 @@ PACKERS = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\0": "lzma", b"BZh91AY&SY": "bz2"}
 PACKED_SUFFIX = re.compile(r"\.(gz|xz|bz2)$", re.IGNORECASE)
 WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 OTHER_STARTS = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"{\\rtf", b"Rar!", b"7z\xbc\xaf")
-JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*(["{\[]|\]\s*$))')
+JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*(["{]|\[\s*"|\]\s*$))')
+FENCE = re.compile(r"\s*```\w* *\n")
 XML_START = re.compile(r"\s*<(\?xml|!--|!doctype|html|searchresult)", re.IGNORECASE)
 
 
@@ -52,18 +53,27 @@ def read_bytes(data: bytes, name: str = "", options: Options | None = None) -> l
         data = _unpacked(data, options.limits)
         path = PurePath(PACKED_SUFFIX.sub("", name))
         if data.startswith(OTHER_STARTS):
-            raise unknown_format()
+            raise FileError(_("It is not CSV, Excel, OpenDocument, JSON, Carrot2 XML or text."))
         if data.startswith(WORKBOOK_STARTS):
             return _finished(READERS["xlsx"].module.read(data, options), path.stem, options)
-        text = decode(data, options)
+        notes: list[Message] = []
+        text = decode(data, options, notes)
+        options.limits.check_cells(text.count("\n"))
+        text = _unfenced(text)
         if not text or text.isspace():
             raise FileError(_("It is empty."))
         reader = READERS[options.format or _text_format(text, path.suffix, options)]
-        return _finished(reader.module.read(text, options), path.stem, options)
+        tables = reader.module.read(text, options)
+        tables[0].notes += notes
+        return _finished(tables, path.stem, options)
 
 
-def unknown_format() -> FileError:
-    return FileError(_("It is not CSV, Excel, OpenDocument, JSON, Carrot2 XML or plain text."))
+def _unfenced(text: str) -> str:
+    """Without the ``` lines around text copied from a chat or a Markdown page."""
+    opening = FENCE.match(text)
+    if opening and text.rstrip().endswith("\n```"):
+        return "\n" * opening[0].count("\n") + text[opening.end() :].rstrip().removesuffix("```")
+    return text
 
 
 def _text_format(text: str, suffix: str, options: Options) -> str:

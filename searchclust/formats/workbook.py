@@ -45,9 +45,7 @@ def main(memory: int, characters: int, wanted: str) -> None:
 
 def _rows(sheet: Any) -> list[tuple[int, list[Any]]]:
     """The rows that hold something, with their numbers."""
-    if sheet.start is None:
-        return []
-    rows = enumerate(sheet.to_python(), sheet.start[0] + 1)
+    rows = enumerate(sheet.iter_rows() if sheet.start else (), 1)
     return [(number, list(map(_cell, row))) for number, row in rows if row.count("") < len(row)]
 
 

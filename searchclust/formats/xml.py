@@ -1,21 +1,25 @@
 """Carrot2's XML: a `searchresult` with a query, documents and, if it was saved, groups."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError
 from xml.parsers.expat import ErrorString
 
 from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import iterparse
+from defusedxml.ElementTree import DefusedXMLParser, iterparse
 
 from searchclust.formats.lists import Limits, Options, Record, Table
 from searchclust.formats.messages import FileError, excerpt
 from searchclust.formats.messages import gettext_noop as _
 from searchclust.formats.saved import saved_folders
 
+FORBIDDEN = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f]")
+
 
 def read(text: str, options: Options) -> list[Table]:
+    options.limits.check_cells(text.count("<") // 2)
     table, groups = Table([]), []
     for element in _top_elements(text, options.limits):
         if element.tag == "document":
@@ -31,11 +35,14 @@ def read(text: str, options: Options) -> list[Table]:
 
 def _top_elements(text: str, limits: Limits) -> Iterator[Element]:
     """The root's children, each let go once it is read, with tags in lower case."""
-    body = text.lstrip()
+    # XML forbids control characters, yet snippets that programs paste into it have them.
+    body = FORBIDDEN.sub(" ", text.lstrip())
     skipped_lines = text.count("\n", 0, len(text) - len(body))
     parents: list[Element] = []
+    # The text is decoded already, whatever its declaration says.
+    parser = DefusedXMLParser(encoding="utf-8")
     try:
-        for event, element in iterparse(io.StringIO(body), ("start", "end")):
+        for event, element in iterparse(io.BytesIO(body.encode()), ("start", "end"), parser):
             if event == "start":
                 element.tag = element.tag.rpartition("}")[2].lower()
                 parents.append(element)
@@ -61,14 +68,18 @@ def _top_elements(text: str, limits: Limits) -> Iterator[Element]:
 
 def _record(document: Element) -> Record:
     record: Record = dict(document.attrib)
+    values: dict[str, list[str | list[str]]] = {}
     for child in document:
         name, value = child.tag, _value(child)
         if name == "field":
             name = child.get("key", name)
         elif name == "sources":
             value = list(map(_text, child))
-        record[name] = [*_listed(record[name]), *_listed(value)] if name in record else value
-    return record or {"snippet": _text(document)}
+        values.setdefault(name, []).append(value)
+    for name, (first, *others) in values.items():
+        repeated = [item for value in (first, *others) for item in _listed(value)]
+        record[name] = repeated if others else first
+    return record if values or not _text(document) else record | {"snippet": _text(document)}
 
 
 def _value(element: Element) -> str | list[str]:
