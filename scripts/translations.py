@@ -18,6 +18,8 @@ from babel.messages.pofile import read_po, write_po
 from django.utils.translation.template import templatize
 
 import clustering
+from clustering.datafiles import DATA_FILES
+from searchclust.limits import LIMITS
 
 ROOT = Path(__file__).parent.parent
 CATALOGUE = ROOT / "searchclust/locale/zh_Hans/LC_MESSAGES/django.po"
@@ -37,7 +39,7 @@ def extract() -> Catalog:
                 text = (texts[0], texts[1]) if marker.startswith("n") else texts[0]
                 catalogue.add(text, context=context, locations=[(path, 0)])
     for text in declared_texts():
-        catalogue.add(text, locations=[("clustering/methods", 0)])
+        catalogue.add(text, locations=[("scripts/translations.py", 0)])
     return catalogue
 
 
@@ -50,10 +52,13 @@ def marked_code() -> Iterator[tuple[str, str]]:
 
 
 def declared_texts() -> Iterator[str]:
-    yield from (parameter.meaning for parameter in getattr(clustering, "COMMON_PARAMETERS", ()))
-    for method in getattr(clustering, "METHODS", {}).values():
+    yield from (parameter.meaning for parameter in clustering.COMMON_PARAMETERS)
+    for method in clustering.METHODS.values():
         yield method.summary
         yield from (parameter.meaning for parameter in method.parameters)
+    for data_file in DATA_FILES.values():
+        yield from (data_file.purpose, data_file.licence)
+    yield from (limit.unit for limit in LIMITS)
 
 
 def translated(*paths: Path) -> Catalog:

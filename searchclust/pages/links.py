@@ -1,6 +1,6 @@
 """What a page may do with a result's address, which is somebody else's text."""
 
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 
 def web_url(url: str) -> str:
@@ -16,3 +16,12 @@ def site_name(url: str) -> str:
     except ValueError:
         return ""
     return (host or "").removeprefix("www.")
+
+
+def readable(url: str) -> str:
+    """The address for reading. It starts with the real host, whatever stands before an @."""
+    if not web_url(url):
+        return url.strip()
+    parts = urlsplit(url.strip().replace("\\", "/"))
+    rest = unquote(parts.path.rstrip("/") + (parts.query and f"?{parts.query}"))
+    return site_name(url) + "".join(filter(str.isprintable, rest))

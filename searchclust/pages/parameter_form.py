@@ -1,6 +1,6 @@
 """Form fields made from parameter declarations, and their values read back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.http import QueryDict
@@ -25,24 +25,30 @@ def form_fields(
 
 
 def read_parameters(
-    declared: Iterable[Parameter], form: QueryDict, prefix: str = ""
+    declared: Sequence[Parameter], form: QueryDict, prefix: str = ""
 ) -> dict[str, Any]:
     """The checked values that differ from their defaults. Raises InputError."""
-    values = {}
+    values: dict[str, Any] = {}
     for parameter in declared:
-        name = prefix + parameter.name
-        if parameter.kind is list:
-            value = parameter.parse("\n".join(form.getlist(name)).splitlines())
-        else:
-            value = parameter.parse(form.get(name))
-        if as_text(value) != as_text(parameter.default):
-            values[parameter.name] = value
-    return values
+        texts = form.getlist(prefix + parameter.name)
+        if texts:
+            lines = "\n".join(texts).splitlines()
+            values[parameter.name] = lines if parameter.kind is list else texts[-1]
+    return without_defaults(declared, values)
+
+
+def without_defaults(declared: Iterable[Parameter], given: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        parameter.name: value
+        for parameter in declared
+        if as_text(value := parameter.parse(given.get(parameter.name)))
+        != as_text(parameter.default)
+    }
 
 
 def as_text(value: Any) -> str:
     if isinstance(value, list | tuple):
         return "\n".join(value)
     if isinstance(value, float):
-        return f"{value:g}"
+        return f"{value:.12g}"
     return "" if value is None else str(value)

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.conf import settings
+from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
@@ -10,6 +11,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST, require_safe
 
 
+@login_not_required
 @require_POST
 def preferences(request: HttpRequest) -> HttpResponse:
     response = go_back(request)
@@ -30,6 +32,7 @@ def go_back(request: HttpRequest) -> HttpResponse:
     return HttpResponseRedirect(address if ours else reverse("pages:home"))
 
 
+@login_not_required
 @require_safe
 def opensearch(request: HttpRequest) -> HttpResponse:
     return render(

@@ -1,11 +1,18 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-from searchclust.pages import preferences
+from searchclust.pages import changes, home, preferences, results, steering
 
 app_name = "pages"
 urlpatterns = [
-    path("", TemplateView.as_view(template_name="base.html"), name="home"),
+    path("", home.home, name="home"),
+    path("searches", home.kept, name="kept"),
+    path("data", home.data, name="data"),
     path("preferences", preferences.preferences, name="preferences"),
     path("opensearch.xml", preferences.opensearch, name="opensearch"),
+    path("s/<slug:search_id>", results.results, name="results"),
+    path("s/<slug:search_id>/documents", results.documents, name="documents"),
+    path("s/<slug:search_id>/progress", results.progress, name="progress"),
+    path("s/<slug:search_id>/steer", steering.steer, name="steer"),
+    path("s/<slug:search_id>/change", changes.change, name="change"),
+    path("s/<slug:search_id>/refresh", changes.refresh, name="refresh"),
 ]

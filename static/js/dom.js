@@ -33,3 +33,6 @@ export function isShortcut(event) {
   const typing = event.target.closest?.("input, textarea, select, dialog");
   return !(typing || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented);
 }
+
+/** A copy of what the <template> with this id holds. */
+export const fromTemplate = (id) => find(`#${id}`).content.firstElementChild.cloneNode(true);

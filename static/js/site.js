@@ -36,3 +36,17 @@ document.addEventListener("keydown", (event) => {
     box.select();
   }
 });
+
+/** Offers only the search options that a chosen source has. */
+function showOptions(form) {
+  const chosen = new FormData(form).getAll("source");
+  for (const select of findAll("select:has([data-sources])", form)) {
+    for (const option of select.options) {
+      option.disabled = !option.dataset.sources.split(" ").some((name) => chosen.includes(name));
+    }
+    select.disabled = select.closest(".field").hidden = [...select.options].every((o) => o.disabled);
+  }
+}
+
+on("change", ".search-form", (event, form) => showOptions(form));
+findAll(".search-form").forEach(showOptions);

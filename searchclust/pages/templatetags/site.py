@@ -8,9 +8,15 @@ from django.urls import NoReverseMatch, reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
+from clustering import DEFAULT_METHOD, METHODS
 from clustering.parameters import Parameter
+from searchclust import sources
 from searchclust.pages import links
 from searchclust.pages.parameter_form import form_fields
+from searchclust.pages.search_options import option_fields, source_choices
+from searchclust.searches import service
+from searchclust.searches.models import Search
+from searchclust.sources import examples
 
 register = template.Library()
 register.filter("web_url", links.web_url)
@@ -45,8 +51,43 @@ def search_form(
         "label": label or _("Search"),
         "query": query,
         "source": source,
-        "sources": [],
+        "sources": source_choices(),
     }
+
+
+@register.inclusion_tag("parts/search_form.html")
+def search_form_with_options(
+    search: Search | None = None, method: str = DEFAULT_METHOD
+) -> dict[str, Any]:
+    """Filled in as `search` was asked for, or else empty and ready to be typed in."""
+    asked = search or Search()
+    first, *others = asked.sources or [""]
+    return {
+        **search_form(asked.query, first),
+        "autofocus": search is None,
+        "options": True,
+        "also": others,
+        "methods": list(METHODS),
+        "method": method,
+        "counts": sources.COUNT,
+        "count": asked.wanted or sources.COUNT.default,
+        "option_fields": option_fields(asked.options),
+    }
+
+
+@register.inclusion_tag("pages/examples.html")
+def example_searches(view: str = "pages:home") -> dict[str, Any]:
+    offered = "examples" in dict(source_choices())
+    return {"action": reverse(view), "queries": examples.QUERIES if offered else ()}
+
+
+@register.filter
+def progress_text(now: service.Progress) -> str:
+    stage = now.stage_text
+    if not now.count:
+        return stage
+    text = _("%(stage)s: %(count)s of %(total)s") if now.total else _("%(stage)s: %(count)s")
+    return text % {"stage": stage, "count": f"{now.count:,}", "total": f"{now.total:,}"}
 
 
 @register.inclusion_tag("parts/parameters.html")

@@ -1,0 +1,102 @@
+"""What only a search's owner may do to it: edit its folders, pin it and delete it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from django.db import transaction
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from clustering import InputError
+from searchclust import limits
+from searchclust.pages import tree
+from searchclust.pages.address import Address
+from searchclust.pages.preferences import go_back
+from searchclust.pages.refusals import explains_refusals, refuse
+from searchclust.pages.shown import Shown, show_finished
+from searchclust.pages.steering import page_of
+from searchclust.searches import service
+from searchclust.searches.middleware import OwnedRequest
+from searchclust.searches.models import Search
+
+
+@require_POST
+@explains_refusals
+def change(request: OwnedRequest, search_id: str) -> HttpResponse:
+    search = service.find(search_id)
+    if not search.belongs_to(request.owner):
+        return refuse(request, _("Only the owner of this search can change it."), 403, search.id)
+    if "delete" in request.POST:
+        service.delete(search)
+        return go_back(request)
+    at = Address.parse(request.POST.get("at", ""))
+    for name, action in _ACTIONS.items():
+        if name in request.POST:
+            at = action(search, at, request.POST)
+            break
+    return go_back(request) if "next" in request.POST else redirect(page_of(search, at))
+
+
+@require_POST
+@explains_refusals
+def refresh(request: OwnedRequest, search_id: str) -> HttpResponse:
+    """Fetches again, into a new search: anyone may, since the old one stays as it was."""
+    search = service.find(search_id)
+    at = replace(Address.parse(request.POST.get("at", "")), inside=(), folder=())
+    return redirect(page_of(service.refresh(search, request.owner), at))
+
+
+def _pin(search: Search, at: Address, form: QueryDict) -> Address:
+    service.pin(search, form["pin"] == "on")
+    return at
+
+
+def _rename(search: Search, at: Address, form: QueryDict) -> Address:
+    shown = show_finished(search, at)
+    label = " ".join(form.get("rename", "").split())
+    limits.LABEL_LENGTH.check(len(label))
+    if not label:
+        raise InputError(_("A folder needs a name."))
+    if len(shown.selected) != 1:
+        raise InputError(_("Select one folder to rename."))
+    return _record(shown, label)
+
+
+def _merge(search: Search, at: Address, form: QueryDict) -> Address:
+    shown = show_finished(search, at)
+    if len(shown.selected) < 2:
+        raise InputError(_("Select two or more folders to merge."))
+    label = " + ".join(branch.folder.label for branch in shown.selected)
+    return _record(shown, label[: limits.LABEL_LENGTH.value])
+
+
+def _undo(search: Search, at: Address, form: QueryDict) -> Address:
+    edits = show_finished(search, at).edits
+    if not edits:
+        return at
+    edits[-1].delete()
+    return replace(at, folder=tuple(edits[-1].folders))
+
+
+def _record(shown: Shown, label: str) -> Address:
+    search, ids = shown.search, [branch.id for branch in shown.selected]
+    if tree.OTHER in ids:
+        raise InputError(_("The left-over results are not a folder that can be changed."))
+    tree.apply_edit(shown.branches, ids, label)  # refuses what could not be shown afterwards
+    limits.EDITS.check(search.edits.count() + 1)
+    address = replace(shown.address, folder=(), filter="", view="")
+    with transaction.atomic():
+        for grouping in shown.groupings or [None]:
+            service.keep(search, grouping)
+        search.edits.create(scope=shown.scope, address=str(address), folders=ids, label=label)
+    return replace(shown.address, folder=(ids[0],))
+
+
+_ACTIONS: dict[str, Callable[[Search, Address, QueryDict], Address]] = {
+    "pin": _pin,
+    "rename": _rename,
+    "merge": _merge,
+    "undo": _undo,
+}

@@ -1,0 +1,62 @@
+"""Results as a page lists them: cleaned, cut to a readable length, and safe to link to."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from clustering import Document, clean
+from clustering.text import fold
+from searchclust.pages import tree
+from searchclust.pages.links import readable, site_name, web_url
+from searchclust.searches import service
+from searchclust.searches.models import Search
+
+_TITLE_LENGTH = 300
+_SNIPPET_LENGTHS = (120, 1000)
+# A very long list gets shorter snippets, so that a browser can hold all of it.
+_SNIPPET_BUDGET = 10_000_000
+
+
+def for_scripts(search: Search) -> dict[str, Any]:
+    """Every result, and how to fold their characters so that the filter finds 蘋果 by 苹果."""
+    documents = service.documents(search)
+    shortest, longest = _SNIPPET_LENGTHS
+    length = max(shortest, min(longest, _SNIPPET_BUDGET // (len(documents) or 1)))
+    entries = [_entry(document, length) for document in documents]
+    written = "".join({*"".join(entry["title"] + entry["snippet"] for entry in entries)})
+    pairs = zip(written, fold(written), strict=True)
+    return {"documents": entries, "folded": {a: b for a, b in pairs if a.lower() != b}}
+
+
+def rows(
+    search: Search, positions: Sequence[int], branches: list[tree.Branch]
+) -> list[dict[str, Any]]:
+    """A page of results, each with its rank and the folders that it is in."""
+    places = defaultdict(list)
+    wanted = set(positions)
+    for branch in tree.walk(branches):
+        docs, fit = branch.folder.docs, branch.folder.fit
+        for place, doc in enumerate(docs):
+            if doc in wanted and branch.id != tree.OTHER:
+                places[doc].append((branch, f"{fit[place]:.0%}" if fit else ""))
+    documents = service.documents(search, list(positions))
+    return [
+        {"rank": position + 1, "places": places[position], **_entry(document, _SNIPPET_LENGTHS[1])}
+        for position, document in zip(positions, documents, strict=True)
+    ]
+
+
+def _entry(document: Document, snippet_length: int) -> dict[str, str]:
+    return {
+        "title": _excerpt(document.title, _TITLE_LENGTH),
+        "snippet": _excerpt(document.snippet, snippet_length),
+        "url": web_url(document.url),
+        "site": site_name(document.url),
+        "address": readable(document.url)[:_TITLE_LENGTH],
+    }
+
+
+def _excerpt(text: str, length: int) -> str:
+    # Markup takes room, so more is cleaned than is kept.
+    shown = " ".join(clean(text[: 8 * length]).split())
+    return shown if len(shown) <= length else shown[:length] + "…"

@@ -1,0 +1,163 @@
+"""From a search and an address to the folders that the page shows, and that an export holds."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from time import monotonic
+
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from clustering import DEFAULT_METHOD, METHODS, Clustering, Folder, InputError
+from searchclust.pages import tree
+from searchclust.pages.address import Address, declared
+from searchclust.pages.links import site_name
+from searchclust.pages.models import Edit
+from searchclust.pages.parameter_form import without_defaults
+from searchclust.pages.tree import Branch
+from searchclust.searches import service
+from searchclust.searches.models import Grouping, Search, Status
+
+# How long an action on folders that were on screen a moment ago waits for them.
+PATIENCE = 30.0
+
+
+class NotReadyError(Exception):
+    """The list or its folders are still to come, or have failed."""
+
+    def __init__(self, progress: service.Progress, grouping: Grouping | None) -> None:
+        self.progress = progress
+        self.grouping = grouping
+
+
+@dataclass
+class Shown:
+    """`groupings` are all that the folders rest on, their own last. `scope` names the folders for
+    edits. `trail` has the labels of the folders that were regrouped, one entry a level.
+    """
+
+    search: Search
+    address: Address
+    result: Clustering
+    groupings: list[Grouping]
+    scope: str
+    trail: list[str] = field(default_factory=list)
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        return list(self.search.edits.filter(scope=self.scope))
+
+    @cached_property
+    def branches(self) -> list[Branch]:
+        """The folders, and last of them what is left over."""
+        branches = tree.grow(self.result.clusters)
+        for edit in self.edits:
+            tree.apply_edit(branches, edit.folders, edit.label)
+        label = _("Other sites") if self.address.by else _("Other topics")
+        branches.append(Branch(tree.OTHER, tree.OTHER, Folder(label, 0, self.result.other)))
+        sites = _sites(self.search) if self.address.hide else {}
+        return tree.prune(branches, {doc for doc in sites if sites[doc] in self.address.hide})
+
+    @property
+    def topics(self) -> list[Branch]:
+        return [branch for branch in self.branches if branch.id != tree.OTHER]
+
+    @cached_property
+    def selected(self) -> list[Branch]:
+        return [branch for branch in tree.walk(self.branches) if branch.id in self.address.folder]
+
+    @property
+    def positions(self) -> list[int]:
+        """The results in the selected folders, or else in any, in rank order."""
+        return tree.results_in(self.selected or self.branches)
+
+    def first_labels(self) -> list[str]:
+        """What the method called the selected folders, and any that were merged into them."""
+        ids = set(self.address.folder)
+        for edit in reversed(self.edits):
+            if ids.intersection(edit.folders):
+                ids.update(edit.folders)
+        unedited = tree.walk(tree.grow(self.result.clusters))
+        return [branch.folder.label for branch in unedited if branch.id in ids]
+
+
+def show(search: Search, address: Address, seconds: float) -> Shown:
+    """Raises NotReadyError after `seconds`, and InputError for an address that cannot be shown."""
+    deadline = monotonic() + seconds
+    subset = None
+    trail: list[str] = []
+    groupings: list[Grouping] = []
+    for depth, query_string in enumerate(address.inside):
+        outer_address = replace(Address.parse(query_string), inside=address.inside[:depth])
+        outer = _level(search, outer_address, subset, deadline)
+        if not outer.selected:
+            raise InputError(_("The folder that this address names is no longer there."))
+        subset = outer.positions
+        trail.append(" + ".join(branch.folder.label for branch in outer.selected))
+        groupings += outer.groupings
+    shown = _level(search, address, subset, deadline)
+    return replace(shown, groupings=groupings + shown.groupings, trail=trail)
+
+
+def show_finished(search: Search, address: Address) -> Shown:
+    """Raises InputError or service.Unavailable."""
+    try:
+        return show(search, address, PATIENCE)
+    except NotReadyError as unready:
+        if unready.progress.finished:
+            raise InputError(unready.progress.problem_text) from None
+        raise service.Unavailable("busy") from None
+
+
+def clustering_as_shown(request: HttpRequest, search: Search) -> Clustering:
+    """The folders for the request's query string, edited, and without any hidden site."""
+    shown = show_finished(search, Address.parse(request.GET.urlencode()))
+    return replace(
+        shown.result,
+        clusters=[branch.as_folder() for branch in shown.topics],
+        other=[doc for b in shown.branches if b.id == tree.OTHER for doc in b.folder.docs],
+    )
+
+
+def spelled_out(search: Search, address: Address) -> Address:
+    """The address with the method and parameters that it leaves to the search."""
+    if address.method:
+        return address
+    method = search.method if search.method in METHODS else DEFAULT_METHOD
+    parameters = without_defaults(declared(method), search.parameters)
+    return replace(address, method=method, parameters=parameters)
+
+
+def _level(search: Search, address: Address, subset: list[int] | None, deadline: float) -> Shown:
+    if address.by:
+        _wait(search, None, deadline)
+        sites = _sites(search)
+        folders, other = tree.site_folders({doc: sites[doc] for doc in subset or sites})
+        scope = hashlib.sha256(f"sites of {subset}".encode()).hexdigest()
+        result = Clustering(search.query, "site", 0, folders, other)
+        return Shown(search, address, result, [], scope)
+
+    asked = spelled_out(search, address)
+    parameters = dict(asked.parameters)
+    first = None if address.method or subset else service.first_grouping(search)
+    groupings: list[Grouping] = []
+    for remix in range(address.remix + 1):
+        request = service.Request(asked.method, dict(parameters), subset)
+        groupings += [first] if first and not remix else service.group(search, [request])
+        _wait(search, groupings[-1], deadline)
+        result = groupings[-1].clustering
+        # Barring only the labels would bring back the same folders under other names.
+        for name in ("exclude_labels", "exclude_words"):
+            parameters[name] = [*parameters.get(name, ()), *(f.label for f in result.clusters)]
+    return Shown(search, address, result, groupings, groupings[-1].key)
+
+
+def _wait(search: Search, grouping: Grouping | None, deadline: float) -> None:
+    groupings = [grouping] if grouping else []
+    progress = service.wait(search, groupings, seconds=max(0, deadline - monotonic()))
+    if any(job.status != Status.DONE for job in (search, *groupings)):
+        raise NotReadyError(progress, grouping)
+
+
+def _sites(search: Search) -> dict[int, str]:
+    return dict(enumerate(site_name(document.url) for document in service.documents(search)))

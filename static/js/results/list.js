@@ -1,0 +1,112 @@
+// The ranked list. It is cut into blocks, and only those near the window hold any results.
+import { element, find, fromTemplate } from "../dom.js";
+import { marker } from "./marks.js";
+import { store } from "./store.js";
+
+const FIRST_SCREEN = 10;
+const BLOCK = 90;
+const GUESSED_HEIGHT = 130;
+
+let blocks = new Map();
+let places = new Map();
+let mark;
+
+const nearby = new IntersectionObserver(
+  (entries) => {
+    for (const { target, isIntersecting } of entries) (isIntersecting ? fill : empty)(target);
+  },
+  { rootMargin: "1500px 0px" },
+);
+
+function row(position) {
+  const { title, snippet, url, site, address } = store.documents[position];
+  const item = fromTemplate("row");
+  const [rank, heading, where, text, folders] = item.children;
+  item.dataset.position = position;
+  rank.textContent = position + 1;
+  heading.firstChild.append(...mark(title || address));
+  heading.hidden = !title && !address;
+  if (url) heading.firstChild.href = url;
+  where.firstChild.textContent = title ? address : "";
+  if (site) where.append(Object.assign(fromTemplate("hide-site"), { value: site }));
+  text.append(...mark(snippet));
+  folders.append(...(places.get(position) ?? []).map(place));
+  return item;
+}
+
+function place({ folder, fit }) {
+  const chip = fromTemplate("place");
+  const [, label, figure] = chip.children;
+  Object.assign(chip.dataset, { colour: folder.colour, select: folder.id });
+  label.textContent = folder.label;
+  if (fit !== undefined) figure.textContent = `${Math.round(100 * fit)}%`;
+  return chip;
+}
+
+function fill(block) {
+  if (block.firstChild || !blocks.has(block)) return;
+  block.append(...blocks.get(block).map(row));
+  block.style.height = "";
+}
+
+function empty(block) {
+  if (!block.firstChild || block.contains(document.activeElement)) return;
+  block.style.height = `${block.offsetHeight}px`;
+  block.replaceChildren();
+}
+
+function render() {
+  const positions = store.shown();
+  mark = marker();
+  nearby.disconnect();
+  blocks = new Map();
+  for (let start = 0; start < positions.length; ) {
+    const some = positions.slice(start, (start += start ? BLOCK : FIRST_SCREEN));
+    const block = element("ol");
+    block.style.height = `${some.length * GUESSED_HEIGHT}px`;
+    blocks.set(block, some);
+  }
+  const [first, second, ...rest] = blocks.keys();
+  find("#results").replaceChildren(...blocks.keys());
+  // The top hundred stay whole, for find-in-page and printing, but the first screen goes first.
+  if (first) fill(first);
+  if (second) requestAnimationFrame(() => setTimeout(fill, 0, second));
+  for (const block of rest) nearby.observe(block);
+
+  find("#nothing").hidden = positions.length > 0;
+  const announcement = find("#announcement");
+  announcement.textContent = `${announcement.dataset.text} ${positions.length}`;
+}
+
+function findPlaces() {
+  places = new Map();
+  for (const folder of store.allFolders().filter(({ id }) => id !== "other")) {
+    folder.docs.forEach((position, index) => {
+      if (!places.has(position)) places.set(position, []);
+      places.get(position).push({ folder, fit: folder.fit[index] });
+    });
+  }
+}
+
+function backToTop() {
+  const listing = find("#listing");
+  if (listing.getBoundingClientRect().top < 0) find("#workspace").scrollIntoView();
+}
+
+store.subscribe((change) => {
+  if (change === "view") return;
+  if (change === "folders") findPlaces();
+  else backToTop();
+  render();
+});
+
+document.addEventListener("reveal", ({ detail: position }) => {
+  if (!store.shown().includes(position)) store.select(null);
+  const [block] = [...blocks].find(([, positions]) => positions.includes(position)) ?? [];
+  if (!block) return;
+  fill(block);
+  const item = find(`[data-position="${position}"]`, block);
+  const target = find("h3 a[href]", item) ?? Object.assign(item, { tabIndex: -1 });
+  target.focus({ preventScroll: true });
+  item.scrollIntoView({ block: "center" });
+});

@@ -1,0 +1,39 @@
+// The results page: connects its controls to the store and to the server.
+import { find, on } from "../dom.js";
+import { listenToKeys } from "./keyboard.js";
+import "./list.js";
+import "./pictures.js";
+import "./selection.js";
+import { adopt, followAddress, say, sayOffline, submit } from "./server.js";
+import { store } from "./store.js";
+import { listenToTree } from "./tree.js";
+
+on("submit", "form:has([name=at])", (event, form) => {
+  form.elements.at.value = location.search.slice(1);
+  if (!("swap" in form.dataset) || event.submitter?.name === "narrow") return;
+  event.preventDefault();
+  submit(form, event.submitter);
+});
+on("change", "[data-live]", (event, form) => form.requestSubmit());
+on("click", "#views button", (event, tab) => store.setView(tab.dataset.view));
+on("click", "[data-copy-link]", (event, button) => {
+  // Browsers keep the clipboard from pages served over plain HTTP.
+  Promise.resolve()
+    .then(() => navigator.clipboard.writeText(location.href))
+    .then(() => say(button.dataset.copyLink), () => say(location.href));
+});
+document.addEventListener("toggle", ({ target }) => target.open && find("[name=rename]", target)?.select(), true);
+addEventListener("popstate", followAddress);
+
+// Until the results are here, the folders are plain links, which work as they are.
+function listenToSelection() {
+  listenToTree();
+  listenToKeys();
+  on("click", "[data-select]", (event, control) => {
+    event.preventDefault();
+    store.select(control.dataset.select);
+  });
+  on("input", "#filter", (event, box) => store.setFilter(box.value));
+}
+
+adopt().then(listenToSelection, sayOffline);

@@ -1,0 +1,101 @@
+// What the page is showing. The tree, the list and the pictures read it and listen to it.
+
+const listeners = new Set();
+let byId = new Map();
+let folded = {};
+let searchable = null;
+let sorted = false;
+
+function tell(change) {
+  for (const listener of listeners) listener(change);
+}
+
+const walk = (folders) => folders.flatMap((folder) => [folder, ...walk(folder.clusters)]);
+const resultsIn = (folders) => [...new Set(folders.flatMap(({ docs }) => docs))].sort((a, b) => a - b);
+
+/** Lower case, one width and Simplified, as the server compares text. It keeps the length. */
+export const fold = (text) =>
+  text.replace(/[A-Z]+|[^\0-\x7f]/gu, (part) => {
+    const other = folded[part] ?? part.toLowerCase();
+    return other.length === part.length ? other : part;
+  });
+
+export const store = {
+  searchId: "",
+  query: "",
+  /** {title, snippet, url, site, address} for each position. */
+  documents: [],
+  /** The top folders, the left-overs last: {id, label, colour, docs, fit, words, marks, clusters}. */
+  folders: [],
+  /** The query's words, as the results write them. */
+  marks: [],
+  selected: new Set(),
+  filter: "",
+  view: "list",
+  /** The positions that pass the filter. A hidden site's results are in no folder, and not here. */
+  matching: new Set(),
+
+  folder: (id) => byId.get(id),
+  allFolders: () => [...byId.values()],
+  selectedFolders: () => store.allFolders().filter(({ id }) => store.selected.has(id)),
+  filterWords: () => fold(store.filter).split(/\s+/).filter(Boolean),
+
+  /** The positions to list, in rank order. */
+  shown() {
+    if (!store.selected.size) return [...store.matching];
+    return resultsIn(store.selectedFolders()).filter((position) => store.matching.has(position));
+  },
+
+  /** Selects one folder, or none. With `add`, turns it on or off among those selected. */
+  select(id, { add = false } = {}) {
+    const selected = new Set(add ? store.selected : []);
+    if (byId.has(id) && !selected.delete(id)) selected.add(id);
+    store.selected = selected;
+    tell("selection");
+  },
+
+  setFilter(text) {
+    store.filter = text;
+    match();
+    tell("filter");
+  },
+
+  setView(view) {
+    store.view = view;
+    tell("view");
+  },
+
+  reveal: (position) => document.dispatchEvent(new CustomEvent("reveal", { detail: position })),
+
+  /** listener(change): "folders" (anything may differ), "selection", "filter" or "view". */
+  subscribe(listener) {
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  },
+};
+
+export function setDocuments(listed) {
+  store.documents = listed.documents;
+  folded = listed.folded;
+}
+
+/** `folders` is null while they are still to come. */
+export function setFolders({ folders, marks }, { selected, filter, view }) {
+  sorted = Boolean(folders);
+  folders ??= [];
+  byId = new Map(walk(folders).map((folder) => [folder.id, folder]));
+  Object.assign(store, { folders, marks, filter, view });
+  store.selected = new Set(selected.filter((id) => byId.has(id)));
+  match();
+  tell("folders");
+}
+
+function match() {
+  const words = store.filterWords();
+  let positions = sorted ? resultsIn(store.folders) : [...store.documents.keys()];
+  if (words.length) {
+    searchable ??= store.documents.map((doc) => fold(`${doc.title} ${doc.snippet} ${doc.address}`));
+    positions = positions.filter((at) => words.every((word) => searchable[at].includes(word)));
+  }
+  store.matching = new Set(positions);
+}

@@ -1,0 +1,60 @@
+// The folder tree. The server writes it; this keeps its counts and its selection current.
+import { find, findAll, on } from "../dom.js";
+import { store } from "./store.js";
+
+const opened = new Set();
+const rows = () => findAll("#tree [data-folder]");
+const topOf = (id) => id.split(".")[0];
+export const idOf = (node) => node.closest("[data-folder]").dataset.folder;
+
+export function setOpen(id, open) {
+  opened[open ? "add" : "delete"](topOf(id));
+  showRows();
+}
+
+function showRows() {
+  for (const row of rows()) {
+    const id = row.dataset.folder;
+    const open = opened.has(topOf(id));
+    row.hidden = id.includes(".") && !open;
+    find(".toggle", row)?.setAttribute("aria-expanded", open);
+  }
+}
+
+function showCounts() {
+  const count = (docs) => docs.filter((position) => store.matching.has(position)).length;
+  const largest = Math.max(1, ...store.folders.map(({ docs }) => docs.length));
+  for (const row of rows()) {
+    const folder = store.folder(row.dataset.folder);
+    const size = folder ? count(folder.docs) : store.matching.size;
+    find(".count", row).textContent = size;
+    row.classList.toggle("emptied", !size);
+    row.style.setProperty("--share", size / largest);
+  }
+}
+
+function showSelection() {
+  for (const row of rows()) {
+    const id = row.dataset.folder;
+    const selected = id ? store.selected.has(id) : !store.selected.size;
+    find("a", row).ariaCurrent = selected ? "true" : null;
+    if (id) find("input", row).checked = selected;
+    if (selected && (id.includes(".") || store.selected.size === 1)) opened.add(topOf(id));
+  }
+  showRows();
+}
+
+store.subscribe((change) => {
+  if (change === "folders") opened.clear();
+  if (change === "folders" || change === "filter") showCounts();
+  if (change === "folders" || change === "selection") showSelection();
+});
+
+export function listenToTree() {
+  on("click", "#tree li > a", (event, link) => {
+    event.preventDefault();
+    store.select(idOf(link), { add: event.ctrlKey || event.metaKey || event.shiftKey });
+  });
+  on("change", "#tree input", (event, box) => store.select(idOf(box), { add: true }));
+  on("click", "#tree .toggle", (event, toggle) => setOpen(idOf(toggle), !opened.has(idOf(toggle))));
+}
