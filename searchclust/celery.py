@@ -1,5 +1,6 @@
 """The Celery application, on Redis or on the embedded broker."""
 
+import os
 import ssl
 from typing import Any
 
@@ -30,6 +31,10 @@ def _broker(redis_url: str) -> dict[str, Any]:
         },
     }
 
+
+# Another project's variables would override the settings below, and send searches to its broker.
+for variable in [name for name in os.environ if name.startswith("CELERY_")]:
+    del os.environ[variable]
 
 # Without Celery's Django fix-up, a worker does not import the site's views.
 app = Celery("searchclust", fixups=[], include=["searchclust.searches.tasks"])

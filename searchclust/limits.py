@@ -59,5 +59,9 @@ QUEUE_DEPTH = Limit("QUEUE_DEPTH", 1000, N_("searches and groupings waiting for 
 EXCLUSIONS = Limit("EXCLUSIONS", 100_000, N_("characters in excluded words or labels"))
 LABEL_LENGTH = Limit("LABEL_LENGTH", 200, N_("characters in a folder's name"))
 EDITS = Limit("EDITS", 1000, N_("renamings and merges of one search"))
+COMPARED_DOCUMENTS = Limit("COMPARED_DOCUMENTS", 2000, N_("results in a list to compare or judge"))
+COMPARED_COLUMNS = Limit("COMPARED_COLUMNS", 16, N_("columns in a comparison"))
+GOLD_LISTS = Limit("GOLD_LISTS", 1000, N_("lists in a gold file opened on the site"))
+SUBTOPICS = Limit("SUBTOPICS", 1000, N_("subtopics of a judged list"))
 
 LIMITS = tuple(value for value in list(globals().values()) if isinstance(value, Limit))

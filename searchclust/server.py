@@ -1,5 +1,6 @@
 """The web server, and the workers that it starts, restarts and stops."""
 
+import gc
 import logging
 import signal
 import socket
@@ -18,59 +19,67 @@ from searchclust.access.policy import Policy
 logger = logging.getLogger(__name__)
 
 RESTART_SECONDS = 1
+STOP_SECONDS = 3
 
 
 class LocalWorker:
-    """A worker process that is started again whenever it ends, and never outlives the server."""
+    """A worker process that is started again whenever it ends, and never outlives the server.
+
+    It loads its code at once, and takes no work before `release`.
+    """
 
     def __enter__(self) -> Self:
         self.stopping = threading.Event()
-        self.process = self._start()
-        threading.Thread(target=self._watch, name="worker", daemon=True).start()
+        self.watcher = threading.Thread(target=self._keep_running, name="worker", daemon=True)
+        self._start()
         return self
 
     def __exit__(self, *error: object) -> None:
         self.stopping.set()
         # What it has not finished is in the database, and is taken up after the next start.
         self.process.kill()
-        self._bury()
+        self.process.wait()
+        if self.watcher.is_alive():
+            self.watcher.join(STOP_SECONDS)
 
-    def _start(self) -> subprocess.Popen[bytes]:
+    def release(self) -> None:
+        self.watcher.start()
+
+    def _start(self) -> None:
         command = [sys.executable, "-P", "-m", "searchclust.worker"]
-        return subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, bufsize=0, start_new_session=True
+        )
 
-    def _watch(self) -> None:
+    def _keep_running(self) -> None:
+        from searchclust.searches import heartbeat
+
         while True:
-            self._bury()
+            assert self.process.stdin
+            with self.process, suppress(BrokenPipeError):
+                self.process.stdin.write(b"\n")
+                self.process.wait()
+            heartbeat.forget_ended()
             if self.stopping.wait(RESTART_SECONDS):
                 return
             logger.warning("a worker ended with status %s; starting another", self.process.poll())
-            self.process = self._start()
-
-    def _bury(self) -> None:
-        self.process.wait()
-        from searchclust.searches import heartbeat
-
-        assert self.process.stdin
-        self.process.stdin.close()
-        heartbeat.forget(self.process.pid)
+            self._start()
 
 
 def serve(host: str, port: int, workers: int) -> None:
     Policy.from_environment().check_bind(host)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         listener = stack.enter_context(_bind(host, port))
-        startup.start_django()
-        startup.check_settings()
-        startup.migrate()
-        startup.prepare_data()
-        for _ in range(workers):
-            stack.enter_context(LocalWorker())
+        local_workers = [stack.enter_context(LocalWorker()) for _ in range(workers)]
+        startup.prepare()
+        for worker in local_workers:
+            worker.release()
         server = _web_server(listener)
         name = f"[{host}]" if ":" in host else host
         click.echo(f"SearchClust is at http://{name}:{port}/ (Ctrl-C stops it)")
+        gc.freeze()
         server.run()
 
 
@@ -92,20 +101,22 @@ def _web_server(listener: socket.socket) -> Any:
     import waitress
     from django.urls import get_resolver
 
+    from searchclust.access.channel import CuttingChannel
     from searchclust.searches.waiting import SERVER_THREADS
     from searchclust.wsgi import application
 
     # Import the views now, and not during the first request.
     get_resolver().check()
-    return waitress.create_server(
+    server: Any = waitress.create_server(
         application,
         sockets=[listener],
         threads=SERVER_THREADS,
         connection_limit=1000,
         asyncore_use_poll=True,
         ident="SearchClust",
-        # Well above the limit, so that it is the site that refuses an upload and names the limit.
-        max_request_body_size=10 * limits.UPLOAD_BYTES.value,
+        max_request_body_size=limits.UPLOAD_BYTES.value + 1,
         # The access middleware decides how far to trust them.
         clear_untrusted_proxy_headers=False,
     )
+    server.channel_class = CuttingChannel
+    return server

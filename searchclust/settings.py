@@ -31,6 +31,7 @@ INSTALLED_APPS = [
     "searchclust.searches",
     "searchclust.pages",
     "searchclust.files",
+    "searchclust.comparison",
 ]
 
 MIDDLEWARE = [
@@ -86,9 +87,12 @@ _SQLITE: dict[str, Any] = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": (
-            "PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON; PRAGMA journal_size_limit=8000000"
-        ),
+        "init_command": """
+            PRAGMA synchronous = NORMAL;
+            PRAGMA secure_delete = ON;
+            PRAGMA journal_size_limit = 8000000;
+            PRAGMA cache_size = -256
+        """,
     },
 }
 _POSTGRESQL: dict[str, Any] = {

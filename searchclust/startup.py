@@ -1,7 +1,9 @@
 """What each of the site's processes does before anything else."""
 
+import ctypes
 import logging
 import os
+import platform
 import sys
 import threading
 from collections.abc import Iterator
@@ -14,6 +16,7 @@ from clustering.errors import InputError
 
 # Any number, as long as every process asks PostgreSQL for the same lock.
 MIGRATION_LOCK = 0x5EA6C1
+M_ARENA_MAX = -8
 
 
 def use_settings() -> None:
@@ -24,26 +27,27 @@ def start_django() -> None:
     # At the size of a result list, BLAS threads cost more than they give.
     for library in ("OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    # glibc would give each of many threads a heap of its own, and leave most of it idle.
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 2)
     # The database and queued messages are for the operator's account alone.
     os.umask(0o077)
     use_settings()
     django.setup()
 
 
-def check_settings() -> None:
-    """Those that Django's own settings do not read."""
-    from searchclust import sources
-
-    sources.offered()
-
-
-def prepare_data() -> None:
-    """On a first start, fetch the data files and fill the library."""
+def prepare() -> None:
+    """Check the settings, migrate and, on a first start, fetch the data and fill the library."""
+    start_django()
     from django.conf import settings
 
-    from searchclust import datafiles
+    from searchclust import datafiles, sources
+    from searchclust.searches import heartbeat
     from searchclust.sources import library
 
+    sources.offered()
+    migrate()
+    heartbeat.forget_ended()
     datafiles.prepare(download=settings.CONFIG.downloads)
     try:
         library.prepare()

@@ -6,6 +6,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("healthz", healthz, name="healthz"),
     path("api/", include("searchclust.api.urls")),
     path("service/", include("searchclust.carrot2.urls")),
+    path("compare/", include("searchclust.comparison.urls")),
     path("", include("searchclust.access.urls")),
     path("", include("searchclust.files.urls")),
     path("", include("searchclust.pages.urls")),

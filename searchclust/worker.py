@@ -1,10 +1,14 @@
 """A worker process: Celery with a pool of threads, since most of a search is waiting."""
 
+import gc
 import logging
 import os
+import sys
 import warnings
+from importlib import import_module
 from typing import Any
 
+from clustering.errors import InputError
 from searchclust.startup import end_with_parent, start_django
 
 logger = logging.getLogger("searchclust.worker")
@@ -23,6 +27,7 @@ def work() -> None:
 
     @signals.worker_ready.connect(weak=False)
     def ready(**_: Any) -> None:
+        gc.freeze()
         heartbeat.start()
         broker = "Redis" if settings.CONFIG.redis_url else "the embedded broker"
         logger.info("worker %s is ready on %s", running.WORKER_NAME, broker)
@@ -41,10 +46,20 @@ def work() -> None:
         without_mingle=True,
         without_heartbeat=True,
     ).start()
-    heartbeat.forget(os.getpid())
+    heartbeat.stop()
+
+
+def _work_for_a_server() -> None:
+    try:
+        start_django()
+    except InputError:
+        return  # The server has the same settings, and says what is wrong with them.
+    import_module("searchclust.searches.tasks")
+    is_released = os.read(sys.stdin.fileno(), 1)
+    if is_released:
+        end_with_parent()
+        work()
 
 
 if __name__ == "__main__":
-    end_with_parent()
-    start_django()
-    work()
+    _work_for_a_server()

@@ -12,8 +12,5 @@ def command() -> None:
     """
     from searchclust import startup, worker
 
-    startup.start_django()
-    startup.check_settings()
-    startup.migrate()
-    startup.prepare_data()
+    startup.prepare()
     worker.work()

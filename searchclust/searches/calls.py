@@ -22,12 +22,14 @@ from searchclust.searches import (
 from searchclust.searches.models import Search
 from searchclust.searches.problems import Unavailable
 from searchclust.searches.requests import Request, check_documents, checked_query
-from searchclust.searches.waiting import place_to_wait, release_database, wait
+from searchclust.searches.waiting import LOOK_AGAIN_SECONDS, place_to_wait, release_database, wait
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # A message can be lost with a worker, so it is sent again after each of these many seconds.
 RESEND_AFTER = (5, 20, 60)
+# How long a call may hold one of the threads that are kept for requests which do not wait.
+CROWDED_SECONDS = 4
 UNDESCRIBED = Request(describe=False)
 
 
@@ -57,10 +59,8 @@ def call(
         "subset": None if subset is None else list(subset),
         "arguments": arguments,
     }
-    with place_to_wait() as may_wait:
-        if not may_wait:
-            raise Unavailable("busy")
-        reply = _exchange(order)
+    with place_to_wait() as has_place:
+        reply = _exchange(order, has_place)
     if "problem" in reply:
         raise problems.as_exception(reply["problem"])
     return reply["value"]
@@ -82,22 +82,22 @@ def cluster(
     return Clustering.from_dict(result)
 
 
-def _exchange(order: dict[str, Any]) -> dict[str, Any]:
+def _exchange(order: dict[str, Any], has_place: bool) -> dict[str, Any]:
     topic = uuid.uuid4().hex
     started = time.monotonic()
-    limit = settings.CONFIG.task_timeout
+    limit = settings.CONFIG.task_timeout if has_place else CROWDED_SECONDS
     sendings = [0, *RESEND_AFTER]
-    release_database()
     with signals.inbox(topic) as inbox:
         while (waited := time.monotonic() - started) < limit:
-            if waited > settings.CONFIG.worker_timeout and not housekeeping.has_workers():
+            if not housekeeping.has_workers():
                 raise Unavailable("no_worker")
             is_due = sendings and waited >= sendings[0]
             if is_due and dispatch.send("answer", order, signals.ADDRESS, topic, expires=limit):
                 sendings.pop(0)
+            release_database()
             with suppress(Empty):
-                return inbox.get(timeout=0.5)
-    raise Unavailable("timed_out", seconds=round(limit))
+                return inbox.get(timeout=LOOK_AGAIN_SECONDS)
+    raise Unavailable("timed_out", seconds=round(limit)) if has_place else Unavailable("busy")
 
 
 def _cluster_through_database(

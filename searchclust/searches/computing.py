@@ -61,12 +61,6 @@ def run(corpus: Corpus, fields: Mapping[str, Any]) -> Clustering:
     return clustering.describe(corpus, result) if fields["describe"] else result
 
 
-def figures(corpus: Corpus, result: Clustering) -> dict[str, float]:
-    from clustering.methods import tcis
-
-    return tcis.figures(corpus, result.clusters)
-
-
 def in_whole_list(result: Clustering, subset: Sequence[int]) -> Clustering:
     """A subset's folders, with positions in the list that it came from."""
 

@@ -2,12 +2,12 @@
 
 import time
 from datetime import datetime
-from functools import partial
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
+from clustering.text.tokens import Progress
 from searchclust import sources
 from searchclust.searches import lists, running
 from searchclust.searches.models import UNFINISHED, Grouping, Job, Search, after
@@ -15,7 +15,7 @@ from searchclust.searches.waiting import release_database
 
 
 def fetch(search: Search, signal: running.Signal) -> list[str]:
-    """The ids of the searches that now have an answer. None, if another worker is fetching."""
+    """The ids of the searches that now have an answer. Empty if another worker is fetching."""
     try:
         with transaction.atomic():
             if not running.claim(Search.objects.filter(pk=search.pk), "fetching"):
@@ -31,7 +31,7 @@ def fetch(search: Search, signal: running.Signal) -> list[str]:
     report = running.reporter(sharing, signal)
     try:
         reused = _recent_answer(search)
-        results = reused or _ask(search, partial(report, "fetching"), signal)
+        results = reused or _ask(search, report, signal)
         with transaction.atomic():
             answered = list(sharing.select_for_update().order_by("pk").values_list("pk", flat=True))
             _store(answered, results, fetched=None if reused else timezone.now())
@@ -47,19 +47,18 @@ def fetch(search: Search, signal: running.Signal) -> list[str]:
     return answered
 
 
-def _ask(search: Search, report: partial[None], signal: running.Signal) -> sources.Results:
+def _ask(search: Search, report: Progress, signal: running.Signal) -> sources.Results:
     release_database()
     if any(sources.SOURCES[name].kind != "local" for name in search.sources):
         signal()
-    with running.time_limit():
-        return sources.fetch(
-            search.sources,
-            search.query,
-            count=search.wanted,
-            options=search.options,
-            on_progress=lambda count: report(count, search.wanted),
-            fallback=search.may_fall_back,
-        )
+    return sources.fetch(
+        search.sources,
+        search.query,
+        count=search.wanted,
+        options=search.options,
+        on_progress=lambda count: report("fetching", count, search.wanted),
+        fallback=search.may_fall_back,
+    )
 
 
 def _recent_answer(search: Search) -> sources.Results | None:

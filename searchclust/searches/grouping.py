@@ -12,6 +12,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from clustering import Corpus, Document
+from clustering.methods import tcis
 from searchclust.searches import computing, running
 from searchclust.searches.models import Embeddings, Grouping, Job, Search, Status
 
@@ -81,7 +82,7 @@ def _result(search: Search, corpus: Corpus, fields: Fields, subset: list[int] | 
     had_embeddings = corpus.embeddings is not None
     with computing.taking_turns():
         result = computing.run(corpus, fields)
-        figures = computing.figures(corpus, result) if fields["explain"] else {}
+        figures = tcis.figures(corpus, result.clusters) if fields["explain"] else {}
     if subset is not None:
         result = computing.in_whole_list(result, subset)
     elif not had_embeddings and corpus.embeddings is not None:

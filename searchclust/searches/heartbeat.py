@@ -5,23 +5,31 @@ import logging
 import os
 import threading
 import time
+from contextlib import suppress
 
 from django.conf import settings
-from django.db import Error
 from django.db.models.functions import Now
 
 from searchclust.celery import broker_is_up
 from searchclust.searches import running
 from searchclust.searches.models import Worker
-from searchclust.searches.waiting import release_database
 
 logger = logging.getLogger(__name__)
 
 BEATS_IN_A_TIMEOUT = 5
 
 
+_stopped = threading.Event()
+
+
 def start() -> None:
     threading.Thread(target=_keep_beating, name="heartbeat", daemon=True).start()
+
+
+def stop() -> None:
+    _stopped.set()
+    with running.database("heartbeat"):
+        Worker.objects.filter(name=running.WORKER_NAME).delete()
 
 
 def beat() -> None:
@@ -29,12 +37,15 @@ def beat() -> None:
         Worker.objects.create(name=running.WORKER_NAME, seen=Now())
 
 
-def forget(pid: int) -> None:
-    """Say that a worker on this machine has ended, so that nobody waits for its silence."""
-    try:
-        Worker.objects.filter(name__startswith=running.name_prefix(pid)).delete()
-    except Error as error:
-        logger.error("the database failed: %s", error)
+def forget_ended() -> None:
+    """Forget this machine's workers whose process has gone, so nobody waits for their silence."""
+    with running.database("heartbeat"):
+        for worker in Worker.objects.filter(name__startswith=f"{running.HOST}:"):
+            with suppress(PermissionError):
+                try:
+                    os.kill(int(worker.name.split(":")[-2]), 0)
+                except ProcessLookupError:
+                    worker.delete()
 
 
 def _keep_beating() -> None:
@@ -46,10 +57,8 @@ def _keep_beating() -> None:
         if any(time.monotonic() - began > limit for began in list(running.started.values())):
             logger.error("a task is past its time limit, so this worker is ending")
             os._exit(1)
-        try:
-            if broker_is_up():
+        if broker_is_up():
+            with running.database("heartbeat"):
                 beat()
-        except Error as error:
-            logger.error("the database failed: %s", error)
-        release_database()
-        time.sleep(pause)
+        if _stopped.wait(pause):
+            return

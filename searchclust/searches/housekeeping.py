@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from datetime import UTC, datetime
 
 from django.conf import settings
 from django.db import connection
@@ -19,6 +20,7 @@ logger = logging.getLogger(__name__)
 
 MOST_ATTEMPTS = 3
 BATCH = 100
+LONG_AGO = datetime.fromtimestamp(0, UTC)
 ROUNDS_IN_A_TIMEOUT = 15
 
 # When this process last saw a live worker. A server that has just started gives them time.
@@ -31,7 +33,8 @@ def start() -> None:
 
 def has_workers() -> bool:
     """False once there has been none for a whole time-out, which is long enough for a restart."""
-    return time.monotonic() - _worker_seen < settings.CONFIG.worker_timeout
+    was_seen = time.monotonic() - _worker_seen < settings.CONFIG.worker_timeout
+    return was_seen or Worker.alive().exists()
 
 
 def reason_to_give_up(job: Job) -> Problem | None:
@@ -43,9 +46,7 @@ def reason_to_give_up(job: Job) -> Problem | None:
             if is_queued
             else problem("timed_out", seconds=round(config.task_timeout))
         )
-    if not has_workers():
-        return problem("no_worker")
-    return None
+    return None if has_workers() else problem("no_worker")
 
 
 def make_round() -> None:
@@ -81,7 +82,7 @@ def _rescue(job: Job, alive: set[str]) -> None:
     if is_orphan and not reason and job.attempts >= MOST_ATTEMPTS:
         reason = problem("worker_lost")
     if reason or is_orphan:
-        change = Job.failed(reason) if reason else {**Job.requeued(), "sent": job.created}
+        change = Job.failed(reason) if reason else {**Job.requeued(), "sent": LONG_AGO}
         unchanged = {"pk": job.pk, "status": job.status, "worker": job.worker}
         if type(job)._default_manager.filter(**unchanged).update(**change):
             search_id = getattr(job, "search_id", job.pk)

@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from clustering import COMMON_PARAMETERS, DEFAULT_METHOD, Document
-from clustering.api import _check_size as check_size
-from clustering.api import _method as find_method
+from clustering.api import check_size, find_method
 from clustering.errors import InputError
 from clustering.parameters import resolve
 from searchclust import limits

@@ -27,12 +27,9 @@ REPORT_SECONDS = 0.2
 Signal = Callable[[], None]
 
 
-def name_prefix(pid: int) -> str:
-    return f"{socket.gethostname()[:64]}:{pid}:"
-
-
+HOST = socket.gethostname()[:64]
 # A container that restarts has the same host name and process id.
-WORKER_NAME = name_prefix(os.getpid()) + secrets.token_hex(4)
+WORKER_NAME = f"{HOST}:{os.getpid()}:{secrets.token_hex(4)}"
 
 # When each thread's work began. A thread cannot be stopped, so the heartbeat watches these.
 started: dict[int, float] = {}
@@ -47,6 +44,17 @@ def claim(jobs: QuerySet[Any], stage: str) -> int:
         attempts=F("attempts") + 1,
         deadline=after(settings.CONFIG.task_timeout),
     )
+
+
+@contextmanager
+def database(subject: str) -> Iterator[None]:
+    """Work that a failed database cuts short is left for housekeeping to find."""
+    try:
+        yield
+    except OperationalError as error:
+        logger.error("%s: the database failed: %s", subject, error)
+    finally:
+        release_database()
 
 
 @contextmanager

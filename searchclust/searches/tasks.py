@@ -1,12 +1,8 @@
 """The workers' two tasks. Either is safe to run twice, or late."""
 
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from django.db import OperationalError
 from django.utils.module_loading import import_string
 
 import clustering
@@ -22,9 +18,9 @@ from searchclust.searches import (
     signals,
 )
 from searchclust.searches.models import Grouping, Job, Search, Status
-from searchclust.searches.waiting import release_database
 
-logger = logging.getLogger(__name__)
+# A call is sent again when its answer is slow, and should not then be worked on twice.
+_answering: set[str] = set()
 
 
 @app.task(name="advance")
@@ -32,7 +28,7 @@ def advance(search_id: str, address: str) -> None:
     """Do what a search still needs: fetch its list, then make the groupings that are queued."""
     signal = partial(signals.send, address, search_id)
     stored = Search.objects.filter(pk=search_id)
-    with _database(f"search={search_id}"):
+    with running.database(f"search={search_id}"):
         search = stored.first()
         if search and search.status == Status.QUEUED:
             if not (answered := fetching.fetch(search, signal)):
@@ -53,11 +49,15 @@ def advance(search_id: str, address: str) -> None:
 @app.task(name="answer")
 def answer(order: dict[str, Any], address: str, topic: str) -> None:
     """Run a worker job for a web server that is waiting: see `calls`."""
-    with _database(order["job"]), running.time_limit():
+    if topic in _answering:
+        return
+    _answering.add(topic)
+    with running.database(order["job"]), running.time_limit():
         try:
             reply = {"value": _run_job(**order)}
         except Exception as error:
             reply = {"problem": running.problem_from(error, order["job"])}
+        _answering.discard(topic)
         signals.send(address, topic, reply)
 
 
@@ -93,13 +93,3 @@ def _run_job(
     grouping.load_embeddings(search, corpus, subset)
     with computing.taking_turns():
         return function(corpus, **arguments)
-
-
-@contextmanager
-def _database(subject: str) -> Iterator[None]:
-    try:
-        yield
-    except OperationalError as error:
-        logger.error("%s: the database failed: %s", subject, error)
-    finally:
-        release_database()
