@@ -40,11 +40,11 @@ def cluster(
     columns. `parameters` are the method's own and the common ones. `progress` is called with a
     stage's name and how much of it is done out of how much.
     """
-    chosen = _method(method)
+    chosen = find_method(method)
     values = resolve((*chosen.parameters, *COMMON_PARAMETERS), parameters)
     common = {parameter.name: values.pop(parameter.name) for parameter in COMMON_PARAMETERS}
     listed = as_documents(documents)
-    _check_size(chosen, len(listed))
+    check_size(chosen, len(listed))
     corpus = prepare(listed, query, resources=resources, progress=progress, **common)
     return run(corpus, method, **values)
 
@@ -83,9 +83,9 @@ def run(
     corpus: Corpus, method: str = DEFAULT_METHOD, *, explain: bool = False, **parameters: Any
 ) -> Clustering:
     """Run one method on a prepared list."""
-    chosen = _method(method)
+    chosen = find_method(method)
     values = resolve(chosen.parameters, parameters)
-    _check_size(chosen, len(corpus))
+    check_size(chosen, len(corpus))
     explanation: dict[str, Any] = {}
     if chosen.explains:
         values["explanation"] = explanation if explain else None
@@ -115,13 +115,13 @@ def _clock(resources: Resources) -> float:
     return 1000 * perf_counter() - resources.loading_ms
 
 
-def _method(name: str) -> Method:
+def find_method(name: str) -> Method:
     if name not in METHODS:
         raise InputError(f"unknown method {name!r}; known: {', '.join(METHODS)}", "method")
     return METHODS[name]
 
 
-def _check_size(method: Method, documents: int) -> None:
+def check_size(method: Method, documents: int) -> None:
     if documents > method.max_documents:
         limit = f"{method.name} takes at most {method.max_documents:,} documents"
         raise InputError(f"{limit}, and this list has {documents:,}", "docs")

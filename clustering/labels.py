@@ -7,18 +7,19 @@ import numpy as np
 
 from clustering.arrays import Ints
 from clustering.text.corpus import Corpus
-from clustering.text.languages import stop_words, without_korean_ending
+from clustering.text.languages import LATIN_IS_ENGLISH, stop_words, without_korean_ending
 
 # A spelling is settled long before this many occurrences.
 _SPELLINGS_READ = 40
-_TITLE_CASED = ("en",)
+_LONGEST_ACRONYM = 4
 
 
 def phrase_label(corpus: Corpus, phrase: int) -> str | None:
     """One of `corpus.phrases` as the documents write it, or None if the user excluded it."""
     phrases = corpus.phrases
     length = int(phrases.lengths[phrase])
-    label = _capitalised(_spelling(corpus, phrases.occurrences(phrase), length), corpus.language)
+    written = _spelling(corpus, phrases.occurrences(phrase), length)
+    label = " ".join(_cased(corpus, word, place) for place, word in enumerate(written.split(" ")))
     return None if is_excluded(corpus, phrases.terms[phrase, :length].tolist(), label) else label
 
 
@@ -30,6 +31,11 @@ def term_words(corpus: Corpus, terms: Iterable[int]) -> list[str]:
     positions = np.flatnonzero(wanted[corpus.tokens.terms])
     found = corpus.tokens.terms[positions]
     return [_spelling(corpus, positions[found == term], 1) for term in chosen.tolist()]
+
+
+def joined(first: str, second: str) -> str:
+    """Two phrases as one label."""
+    return first + (", " if first[-1] < "\u3000" and second[0] < "\u3000" else "、") + second
 
 
 def is_excluded(corpus: Corpus, terms: Iterable[int], label: str) -> bool:
@@ -51,22 +57,22 @@ def _spelling(corpus: Corpus, positions: Ints, length: int) -> str:
     for form, count in written.items():
         wordings[form.lower()] = wordings.get(form.lower(), 0) + count
 
-    def preference(form: str) -> tuple[int, float]:
+    def preference(form: str) -> tuple[float, float]:
         # Capitals throughout are more often a shout than a name.
-        return wordings[form.lower()], written[form] * (0.4 if form.isupper() else 1)
+        shouted = 0.4 if form.isupper() else 1
+        # "Baking" names a folder better than "Baked".
+        ending = 0.5 if form.endswith("ed") else 1.1 if form.endswith("ing") else 1
+        return wordings[form.lower()] * ending, written[form] * shouted
 
     form = " ".join(max(written, key=preference).split()).removesuffix("'s").removesuffix("’s")
     return without_korean_ending(form) if corpus.language == "ko" else form
 
 
-def _capitalised(label: str, language: str) -> str:
+def _cased(corpus: Corpus, word: str, place: int) -> str:
     """English in title case, other languages as a sentence; `iPhone` and `node.js` stay so."""
-    small = stop_words(language)
-    return " ".join(
-        word.capitalize()
-        if word.islower()
-        and word.replace("-", "").replace("'", "").isalpha()
-        and (place == 0 or (language in _TITLE_CASED and word not in small))
-        else word
-        for place, word in enumerate(label.split(" "))
-    )
+    if len(word) > _LONGEST_ACRONYM and word.isupper() and word.lower() in corpus.text:
+        word = word.lower()
+    if not (word.islower() and word.replace("-", "").replace("'", "").isalpha()):
+        return word
+    in_title_case = corpus.language in LATIN_IS_ENGLISH and word not in stop_words("en")
+    return word.capitalize() if place == 0 or in_title_case else word

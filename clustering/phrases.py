@@ -50,6 +50,10 @@ class Phrases:
         """Whether it cannot grow to the left or right without losing a document."""
         return self.extension < 1
 
+    def count(self, of_term: Flags) -> Ints:
+        """(phrases,): how many of each one's terms are flagged."""
+        return np.append(of_term, False)[self.terms].sum(axis=1)
+
     def occurrences(self, phrase: int) -> Ints:
         return self.positions[self.bounds[phrase] : self.bounds[phrase + 1]]
 

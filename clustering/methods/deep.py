@@ -9,7 +9,7 @@ from clustering.results import Folder
 from clustering.semantics import embed
 from clustering.text.corpus import Corpus
 
-_CENTRING = 1.0
+_CENTRING = 0.75
 
 
 def deep(corpus: Corpus, *, detail: float, alpha: float) -> list[Folder]:
@@ -29,7 +29,7 @@ DEEP = Method(
     "deep",
     "Adaptive fusion with sentence embeddings: better folders, more slowly",
     deep,
-    (DETAIL, replace(ALPHA, default=0.4)),
+    (replace(DETAIL, default=1.3), replace(ALPHA, default=0.3)),
     slider="detail",
     max_documents=10_000,
 )

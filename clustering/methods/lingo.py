@@ -39,14 +39,14 @@ def lingo(
 
 
 def induce_labels(
-    corpus: Corpus, norm_share: float, label_overlap: float
+    corpus: Corpus, norm_share: float, label_overlap: float, allowed: Flags | bool = True
 ) -> tuple[Ints, Floats, Floats]:
     """The phrases that stand for the list's concepts, their scores, and their cosines with the
     documents (labels, documents).
     """
     terms = _frequent_terms(corpus)
     documents = unit_rows(corpus.tfidf[:, terms].toarray())
-    candidates, vectors = _candidate_labels(corpus, terms)
+    candidates, vectors = _candidate_labels(corpus, terms, allowed)
     if not len(candidates):
         return candidates, np.zeros(0, np.float32), np.zeros((0, len(corpus)), np.float32)
     concepts = _abstract_concepts(documents, norm_share)
@@ -62,18 +62,20 @@ def _frequent_terms(corpus: Corpus) -> Ints:
     return np.sort(terms[np.argsort(-frequency[terms], kind="stable")[:_MOST_TERMS]])
 
 
-def _candidate_labels(corpus: Corpus, terms: Ints) -> tuple[Ints, sparse.csr_array]:
+def _candidate_labels(
+    corpus: Corpus, terms: Ints, allowed: Flags | bool
+) -> tuple[Ints, sparse.csr_array]:
     """The complete phrases and frequent words, and P: a unit vector over `terms` for each."""
     phrases = corpus.phrases
     weights = corpus.idf * corpus.vocabulary.is_content
     vectors = phrases.term_matrix(weights)
     vectors.sum_duplicates()
     vectors = unit_sparse_rows(vectors)[:, terms]
-    allowed = (phrases.complete | (phrases.lengths == 1)) & (np.diff(vectors.indptr) > 0)
+    usable = (phrases.complete | (phrases.lengths == 1)) & (np.diff(vectors.indptr) > 0) & allowed
     if corpus.excluded_labels or corpus.label_filter:
-        allowed &= [phrase_label(corpus, phrase) is not None for phrase in range(len(phrases))]
+        usable &= [phrase_label(corpus, phrase) is not None for phrase in range(len(phrases))]
     # Of phrases with one vector, such as "cars" and "jaguar cars", the first wins: the longest.
-    candidates = np.flatnonzero(allowed)[::-1]
+    candidates = np.flatnonzero(usable)[::-1]
     return candidates, vectors[candidates]
 
 

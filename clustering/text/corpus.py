@@ -1,5 +1,6 @@
 """One list of documents, cleaned, segmented and counted once for every method."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -136,8 +137,9 @@ def build_corpus(
         unwanted = [term for word in exclude_words for term in terms_in(word)]
         tokens = tokens.without(np.flatnonzero(np.isin(tokens.terms, unwanted)))
     excluded_labels = frozenset(
-        frozenset(term for term in terms_in(label) if term >= 0 and not vocabulary.is_query[term])
+        frozenset(term for term in terms_in(part) if term >= 0 and not vocabulary.is_query[term])
         for label in exclude_labels
+        for part in re.split(", |、", label)
     )
     return Corpus(
         query, cleaned, text, tokens, vocabulary, excluded_labels, label_filter, resources, progress

@@ -54,7 +54,7 @@ LANGUAGES = {
     "zh": "Chinese",
 }
 # Their Latin words are taken to be English.
-_ENGLISH_STEMMED = ("en", "zh", "ja", "ko")
+LATIN_IS_ENGLISH = ("en", "zh", "ja", "ko")
 # Languages with no stop list to be known by, but with a script of their own.
 _SCRIPT_NAMES = {"TAMIL": "ta", "HEBREW": "yi"}
 _LEAST_STOP_SHARE = 0.1
@@ -91,7 +91,7 @@ def stop_words_among(words: list[str], language: str) -> set[str]:
 def stem(words: list[str], language: str) -> list[str]:
     if language == "ko":
         words = [without_korean_ending(word) for word in words]
-    if language in _ENGLISH_STEMMED:
+    if language in LATIN_IS_ENGLISH:
         language = "en"
         words = [word if word.isascii() or word > "\u024f" else _plain(word) for word in words]
     # A stemmer is not thread-safe, and its cache only slows a list of distinct words.
@@ -132,7 +132,7 @@ def _languages_by_stop_word() -> dict[str, list[str]]:
     languages = defaultdict(list)
     for word in stop_words("en"):
         languages[word].append("en")
-    for language in LANGUAGES.keys() - _ENGLISH_STEMMED:
+    for language in LANGUAGES.keys() - LATIN_IS_ENGLISH:
         for word in stopwordsiso.stopwords(language):
             if not word.isdigit():
                 languages[word].append(language)

@@ -25,12 +25,15 @@ _ABBREVIATIONS = [ord(first) << 32 | ord(last) for first, last in ("st", "mt", "
 
 
 class Segmented(NamedTuple):
-    """One entry a word: folded, its span in the text, and whether no phrase may run into it."""
+    """One entry a word: folded, its span in the text, whether no phrase may run into it, and
+    whether a hyphen or a dot ties it to the word before.
+    """
 
     words: list[str]
     starts: Ints
     ends: Ints
     opens: Flags
+    tied: Flags
     scripts: Kinds
 
 
@@ -46,7 +49,8 @@ def segment(text: str) -> Segmented:
     scripts = kinds[starts]
     words = _words(np.where(in_word, codes, _BLANK), starts, ends)
     opens = _phrase_starts(codes, kinds, starts, ends, scripts)
-    return Segmented(words, starts - _MARGIN, ends - _MARGIN, opens, scripts)
+    tied = ~opens & (kinds[starts - 1] == SPACE) & (codes[starts - 1] != _BLANK)
+    return Segmented(words, starts - _MARGIN, ends - _MARGIN, opens, tied, scripts)
 
 
 def _settle_marks(codes: Codes, kinds: Kinds) -> None:

@@ -17,7 +17,7 @@ _BATCH = 500_000
 
 
 class Tokens(NamedTuple):
-    """For each word in text order: its number, span, field, script and whether it opens a phrase.
+    """For each word in text order: its number, span, field, and what `segment` says of it.
 
     Field 2d is the title of document d, and field 2d + 1 its snippet.
     """
@@ -28,6 +28,7 @@ class Tokens(NamedTuple):
     fields: Ints
     scripts: Kinds
     opens: Flags
+    tied: Flags
 
     @property
     def docs(self) -> Ints:
@@ -60,7 +61,7 @@ def tokenize(fields: Sequence[str], progress: Progress) -> tuple[str, list[str],
         starts, ends = cut.starts + offsets[first], cut.ends + offsets[first]
         in_field = np.diff(starts.searchsorted(offsets[first : last + 1]))
         field = np.arange(first, last).repeat(in_field)
-        batches.append((seen, starts, ends, field, cut.scripts, cut.opens))
+        batches.append((seen, starts, ends, field, cut.scripts, cut.opens, cut.tied))
     tokens = Tokens._make(map(np.concatenate, zip(*batches, strict=True)))
     numbers = np.cumsum(tokens.terms == np.arange(len(tokens.terms))) - 1
     return text, list(first_seen), tokens._replace(terms=numbers[tokens.terms])

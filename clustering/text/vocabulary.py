@@ -41,6 +41,10 @@ class Vocabulary:
         """Neither a stop word nor one of the query's."""
         return ~(self.is_stop | self.is_query)
 
+    def stop_words(self, words: Iterable[str]) -> Flags:
+        """(terms,): which terms are these stop words."""
+        return _flags(self.numbers, (_STOP + word for word in words))
+
     def find(self, words: list[str]) -> list[int]:
         """The term of each folded word, or -1 for a stop word or one that the list lacks."""
         stops = stop_words_among(words, self.language)
@@ -68,26 +72,27 @@ def build_vocabulary(
     numbers = dict(zip(stems, range(len(stems)), strict=True))
     term_of = np.fromiter(map(numbers.__getitem__, keys), np.intp, len(keys))
 
-    def flags(chosen: Iterable[str]) -> Flags:
-        marked = np.zeros(len(stems), bool)
-        marked[[numbers[key] for key in chosen if key in numbers]] = True
-        return marked
-
     is_han = np.zeros(len(stems), bool)
     is_han[term_of[scripts == HAN]] = True
-    is_generic = flags(numbers.keys() & _generic_stems(language))
+    is_generic = _flags(numbers, numbers.keys() & _generic_stems(language))
     vocabulary = Vocabulary(
         language,
         stems,
         numbers,
         words=_commonest_forms(words, counts, term_of),
         is_stop=np.arange(len(stems)) < len(stops),
-        is_query=flags(stem(_query_words(query), language)),
+        is_query=_flags(numbers, stem(_query_words(query), language)),
         is_generic=is_generic,
         is_weak=is_generic | np.array([len(key) < 2 or key < ":" for key in stems], bool),
         is_han=is_han,
     )
     return vocabulary, term_of
+
+
+def _flags(numbers: dict[str, int], keys: Iterable[str]) -> Flags:
+    flags = np.zeros(len(numbers), bool)
+    flags[[numbers[key] for key in keys if key in numbers]] = True
+    return flags
 
 
 def _commonest_forms(words: list[str], counts: Ints, term_of: Ints) -> list[str]:

@@ -9,7 +9,8 @@ from clustering.arrays import Flags, Floats, Ints
 from clustering.methods.adaptive import features, grouping
 from clustering.methods.adaptive.boilerplate import boilerplate
 from clustering.methods.adaptive.copies import originals
-from clustering.methods.adaptive.naming import name_groups
+from clustering.methods.adaptive.naming import Namer
+from clustering.methods.adaptive.readability import readability
 from clustering.methods.adaptive.subfolders import subfolders
 from clustering.methods.method import Method
 from clustering.parameters import Parameter
@@ -20,7 +21,7 @@ from clustering.text.corpus import Corpus
 # Given the distinct documents and their places in the input, a row of features for each.
 Meaning = Callable[[Corpus, Ints], sparse.csr_array | Floats | None]
 
-_LEAST_FIT = 0.06
+_LEAST_FIT = 0.07
 
 DETAIL = Parameter("detail", float, 1.0, "Higher values give more and smaller folders", 0.3, 3)
 ALPHA = Parameter("alpha", float, 0.25, "Weight of meaning against wording", 0, 1)
@@ -46,13 +47,14 @@ def fuse_adaptively(corpus: Corpus, meaning: Meaning, detail: float, alpha: floa
     threshold = grouping.find_threshold(similarity, detail)
     groups = grouping.settle(similarity, threshold, grouping.fuse(similarity, threshold))
     groups = grouping.largest(groups, _most_folders(len(rows), detail), 2)
-    if groups.max() < 0:
+    if groups.max() < 0 or not len(sample.phrases):
         return []
 
     corpus.progress("grouping", 2 * len(corpus) // 3, len(corpus))
     groups, fit = _place(grouping.closeness(halves, groups), groups)
-    names = name_groups(sample, grouping.membership(groups[: len(sample)], groups.max() + 1))
-    children = subfolders(distinct, sample, groups, names)
+    namer = Namer(sample, readability(sample))
+    names = namer.name_groups(grouping.membership(groups[: len(sample)], groups.max() + 1))
+    children = subfolders(distinct, namer, groups, names)
 
     def folder(label: str, held: Flags, subs: list[Folder]) -> Folder:
         docs = np.flatnonzero(held[original_of])

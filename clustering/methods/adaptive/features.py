@@ -9,10 +9,9 @@ from clustering.text.corpus import Corpus
 
 _WEAK_WORD = 0.2
 _BESIDE_QUERY = 0.5
-_CHARACTER = 0.6
+_CHARACTER = 0.7
 # What a feature of one document alone adds to that document's length.
 _UNSHARED = 0.1
-_SENSE_DAMPING = 0.25
 
 
 def wording(corpus: Corpus) -> sparse.csr_array:
@@ -50,7 +49,7 @@ def sememes(corpus: Corpus) -> sparse.csr_array | None:
     if not of_word.nnz:
         return None
     senses = np.maximum(np.diff(of_word.indptr), 1)
-    weights = np.sqrt(corpus.idf) * _word_weights(corpus) / senses**_SENSE_DAMPING
+    weights = np.sqrt(corpus.idf / senses) * _word_weights(corpus)
     counts = corpus.counts.copy()
     counts.data = np.log1p(counts.data) * weights[counts.indices].astype(np.float32)
     features = counts @ of_word

@@ -10,12 +10,15 @@ from clustering.arrays import TINY, Floats, Ints, shared_columns
 # Feature matrices with a row a document, each with its weight in the similarity.
 Halves = list[tuple[float, sparse.csr_array | Floats]]
 
-_NEIGHBOURS = 1.4
+_NEIGHBOURS = 1.75
 _SELF = 0.5
-_BEND = 0.55
+_BACKGROUND = 1.25
+_MARGIN = 0.125
+_SHORT = 0.3
 _HIGHEST_THRESHOLD = 0.7
+_GAP = 0.42
+_LEAST_APART = 3
 _MOVES = 2
-_SIZE_DAMPING = 0.3
 
 
 def similarities(halves: Halves, sample: int) -> Floats:
@@ -23,7 +26,8 @@ def similarities(halves: Halves, sample: int) -> Floats:
     total = np.zeros((sample, sample), np.float32)
     for weight, features in halves:
         rows = shared_columns(features[:sample]) if sparse.issparse(features) else features[:sample]
-        total += np.float32(weight) * (rows @ rows.T)
+        total += np.float32(weight) * np.maximum(rows @ rows.T, 0)
+    np.fill_diagonal(total, 1)
     return total
 
 
@@ -33,7 +37,7 @@ def smoothed(similarity: Floats) -> Floats:
     Two snippets on one topic often share no word, while their neighbourhoods share many.
     """
     size = len(similarity)
-    others = np.maximum(similarity, 0)
+    others = similarity.copy()
     np.fill_diagonal(others, 0)
     neighbours = min(round(_NEIGHBOURS * size**0.5), size - 1)
     furthest = np.partition(others, -neighbours, axis=1)[:, -neighbours, None]
@@ -45,15 +49,36 @@ def smoothed(similarity: Floats) -> Floats:
 
 
 def find_threshold(similarity: Floats, detail: float) -> float:
-    """The mean similarity, and more where a common jargon makes everything alike."""
-    mean = float(squareform(similarity, checks=False).mean())
-    return float(np.clip(detail * (mean + _BEND * mean**2), 1e-3, _HIGHEST_THRESHOLD))
+    """A margin above how alike this list's unrelated documents are: its lower quartile.
+
+    In a short list one chance word counts for more, so the margin is wider.
+    """
+    pairs = squareform(similarity, checks=False)
+    background = np.partition(pairs, len(pairs) // 4)[len(pairs) // 4]
+    margin = _MARGIN * max(100 / len(similarity), 1) ** _SHORT
+    return min(float(detail * (_BACKGROUND * background + margin)), _HIGHEST_THRESHOLD)
 
 
 def fuse(similarity: Floats, threshold: float) -> Ints:
     """Each document's group: the most alike merge first, for as long as they pass `threshold`."""
-    distances = np.maximum(1 - squareform(similarity, checks=False), 0)
-    return fcluster(linkage(distances, "average"), 1 - threshold, "distance").astype(np.intp) - 1
+    tree = linkage(np.maximum(1 - squareform(similarity, checks=False), 0), "average")
+    tree[_across_gaps(tree), 2] = 1
+    return fcluster(tree, 1 - threshold, "distance").astype(np.intp) - 1
+
+
+def _across_gaps(tree: np.ndarray) -> list[int]:
+    """The merges of two groups that are each far closer within than to the other."""
+    sizes, within = [1.0] * (len(tree) + 1), [1.0] * (len(tree) + 1)
+    gaps = []
+    for merge, (left, right, distance, size) in enumerate(tree.tolist()):
+        one, other = int(left), int(right)
+        m, n = sizes[one], sizes[other]
+        if min(m, n) >= _LEAST_APART and 1 - distance < _GAP * min(within[one], within[other]):
+            gaps.append(merge)
+        pairs = within[one] * m * (m - 1) + within[other] * n * (n - 1) + 2 * (1 - distance) * m * n
+        within.append(pairs / (size * (size - 1)))
+        sizes.append(size)
+    return gaps
 
 
 def settle(similarity: Floats, threshold: float, groups: Ints) -> Ints:
@@ -62,8 +87,7 @@ def settle(similarity: Floats, threshold: float, groups: Ints) -> Ints:
     np.fill_diagonal(surplus, 0)
     count = int(groups.max()) + 1
     for _ in range(_MOVES):
-        members = membership(groups, count)
-        pull = surplus @ members / np.maximum(members.sum(axis=0) - members, 1) ** _SIZE_DAMPING
+        pull = surplus @ membership(groups, count)
         groups = np.where(pull.max(axis=1) > 0, pull.argmax(axis=1), -1)
     return groups
 

@@ -4,21 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.arrays import TINY, Floats
-from clustering.labels import phrase_label
+from clustering.arrays import TINY, Floats, Ints
+from clustering.labels import joined, phrase_label
 from clustering.text.corpus import Corpus
 
-_PRECISION = 1.0
-_RECALL = 0.7
-_WORDS = 0.7
-_WITH_QUERY = 1.5
-_SCRAP = 0.7
-_SCRAP_FROM = 0.5
-_INNER_STOP = 0.8
-_WEAK_EDGE = 0.7
-_LONG = 0.6
-_TITLE = 0.3
-_TRIED = 8
+_PRECISION = 0.7
+# The weight of a phrase's words, taken apart, against the phrase as it stands.
+_WORDS = 0.75
+_WEAK_WORD = 0.2
+# A group is dissolved unless its best phrase speaks for this many of each 100 documents,
+# or this many in all.
+_LEAST_WORTH = 1.2
+_TRIED = 12
+
+# A second phrase joins the label when the first leaves this share of the group unnamed,
+# if it reads well and is in this share of the group.
+_MOST_UNNAMED = 0.35
+_SECOND_READABLE = 0.6
+_SECOND_SHARE = 0.08
+_SECOND_DOCUMENTS = 3
 
 
 class Name(NamedTuple):
@@ -26,63 +30,69 @@ class Name(NamedTuple):
 
     label: str
     terms: frozenset[int]
-    share: float
 
 
-def name_groups(corpus: Corpus, members: Floats) -> list[Name | None]:
-    """A different name for each column of `members` (documents, groups), or None if it has none."""
-    if not len(corpus.phrases):
-        return [None] * members.shape[1]
-    inside, scores = _scores(corpus, members)
-    names: list[Name | None] = []
-    taken: set[frozenset[int]] = set()
-    for group, ranked in enumerate(np.argsort(-scores, axis=0, kind="stable")[:_TRIED].T):
-        names.append(None)
-        for phrase in ranked[scores[ranked, group] > 0].tolist():
-            terms = own_terms(corpus, phrase)
-            if terms not in taken and (label := phrase_label(corpus, phrase)):
-                share = inside[phrase, group] / members[:, group].sum()
-                names[group] = Name(label, terms, float(share))
-                taken.add(terms)
+class Namer:
+    """Names groups of one corpus, and never gives a name twice."""
+
+    def __init__(self, corpus: Corpus, readable: Floats) -> None:
+        vocabulary, phrases = corpus.vocabulary, corpus.phrases
+        self.corpus, self.readable = corpus, readable
+        self._taken: set[frozenset[int]] = set()
+        self._has_term, self._has_phrase = corpus.counts.sign(), phrases.docs.sign()
+        weights = np.where(vocabulary.is_weak, np.float32(_WEAK_WORD), np.float32(1))
+        self._words = phrases.term_matrix(weights)
+
+    def name_groups(self, members: Floats) -> list[Name | None]:
+        """A name, or None, for each column of `members` (documents, groups)."""
+        sizes = members.sum(axis=0) + TINY
+        worth = self._worth(members, np.full(len(sizes), 2))
+        least_worth = _LEAST_WORTH * min(len(self.corpus) / 100, 1)
+        names = [self._best(row * (row >= least_worth)) for row in worth]
+
+        named = np.zeros((len(self.corpus.vocabulary), len(names)), np.float32)
+        for group, name in enumerate(names):
+            named[list(name.terms if name else ()), group] = 1
+        named[self.corpus.vocabulary.is_weak] = 0
+        unnamed = members * (self._has_term @ named == 0)
+        least = np.maximum(_SECOND_SHARE * sizes, _SECOND_DOCUMENTS)
+        worth = self._worth(unnamed, least) * (self.readable >= _SECOND_READABLE)
+        for group in np.flatnonzero(unnamed.sum(axis=0) > _MOST_UNNAMED * sizes):
+            if (first := names[group]) and (second := self._best(worth[group], first.terms)):
+                names[group] = Name(joined(first.label, second.label), first.terms | second.terms)
+        return names
+
+    def claim(self, phrase: int) -> Name | None:
+        """The phrase as a name, unless the user excluded it or it is in use in some form."""
+        terms = self.own_terms(phrase)
+        if terms in self._taken or not (label := phrase_label(self.corpus, phrase)):
+            return None
+        self._taken.add(terms)
+        return Name(label, terms)
+
+    def own_terms(self, phrase: int) -> frozenset[int]:
+        terms = self.corpus.phrases.terms[phrase, : self.corpus.phrases.lengths[phrase]]
+        return frozenset(terms[self.corpus.vocabulary.is_content[terms]].tolist())
+
+    def _worth(self, members: Floats, least: np.ndarray) -> Floats:
+        """(groups, phrases): about how many of the group's documents a phrase speaks for."""
+
+        def telling(inside: Floats, everywhere: Ints) -> Floats:
+            return inside * (inside / np.maximum(everywhere, 1, dtype=np.float32)) ** _PRECISION
+
+        inside = (self._has_phrase @ members).T
+        of_phrase = telling(inside, self.corpus.phrases.document_frequency)
+        of_term = telling((self._has_term.T @ members).T, self.corpus.document_frequency)
+        of_words = (self._words @ of_term.T).T
+        worth = of_phrase ** (1 - _WORDS) * of_words**_WORDS
+        return worth * self.readable * (inside >= least[:, None])
+
+    def _best(self, worth: Floats, unlike: frozenset[int] = frozenset()) -> Name | None:
+        for _ in range(_TRIED):
+            phrase = int(worth.argmax())
+            if not worth[phrase]:
                 break
-    return names
-
-
-def own_terms(corpus: Corpus, phrase: int) -> frozenset[int]:
-    terms = corpus.phrases.terms[phrase, : corpus.phrases.lengths[phrase]]
-    return frozenset(terms[corpus.vocabulary.is_content[terms]].tolist())
-
-
-def _scores(corpus: Corpus, members: Floats) -> tuple[Floats, Floats]:
-    """(phrases, groups): the group's documents with the phrase, and its worth as their label."""
-    phrases, vocabulary = corpus.phrases, corpus.vocabulary
-    sizes = members.sum(axis=0) + TINY
-
-    def telling(inside: Floats, everywhere: np.ndarray) -> Floats:
-        return (inside / np.maximum(everywhere, 1)[:, None]) ** _PRECISION * (
-            inside / sizes
-        ) ** _RECALL
-
-    inside = phrases.docs.sign() @ members
-    of_phrase = telling(inside, phrases.document_frequency) * (inside > 1)
-    of_term = telling(corpus.counts.sign().T @ members, corpus.document_frequency)
-    # A phrase also stands for the documents that have its words apart.
-    of_words = phrases.term_matrix(np.where(vocabulary.is_weak, 0.2, 1.0)) @ of_term
-    return inside, of_phrase ** (1 - _WORDS) * of_words**_WORDS * readability(corpus)[:, None]
-
-
-def readability(corpus: Corpus) -> Floats:
-    """(phrases,): how well each reads as a label, whatever it labels."""
-    phrases, vocabulary = corpus.phrases, corpus.vocabulary
-    terms, lengths = phrases.terms, phrases.lengths
-    present = terms >= 0
-    last = terms[np.arange(len(terms)), lengths - 1]
-    is_weak = vocabulary.is_weak & ~vocabulary.is_query
-    score = 1 - _SCRAP * np.maximum(phrases.extension - _SCRAP_FROM, 0) / (1 - _SCRAP_FROM)
-    score *= np.where((vocabulary.is_query[terms] & present).any(axis=1), _WITH_QUERY, 1)
-    score *= _INNER_STOP ** (vocabulary.is_stop[terms] & present).sum(axis=1)
-    score *= np.where(is_weak[terms[:, 0]] | is_weak[last], _WEAK_EDGE, 1)
-    score *= _LONG ** np.maximum(lengths - 3, 0)
-    in_title = corpus.tokens.fields[phrases.positions] % 2 == 0
-    titled = np.add.reduceat(in_title, phrases.bounds[:-1], dtype=np.float32)
-    return score * (1 + _TITLE * titled / np.diff(phrases.bounds))
+            worth[phrase] = 0
+            if not self.own_terms(phrase) & unlike and (name := self.claim(phrase)):
+                return name
+        return None
