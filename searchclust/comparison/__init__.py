@@ -1,0 +1,1 @@
+"""Methods side by side on one list, and the judging that scores them."""

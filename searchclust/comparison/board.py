@@ -1,0 +1,154 @@
+"""The columns as the page shows them: controls, folders and figures."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from django.utils.translation import gettext as _
+from numpy.typing import NDArray
+
+from clustering import METHODS, Clustering, metrics
+from clustering.methods.method import Method
+from clustering.parameters import Parameter
+from searchclust.comparison.columns import Column
+from searchclust.comparison.truth import SCORES, Truth
+from searchclust.searches.models import Grouping, Status
+
+COLOURS = 12
+OTHER = "other"
+SYMBOLS = {"alpha": "α", "beta": "β", "gamma": "γ"}
+
+
+@dataclass
+class Row:
+    """A folder, a dropped class or "Other topics": whatever can be pointed at and chosen.
+
+    A fused class's `key` is its first item, which outlasts a move of the sliders as its place in
+    the column does not.
+    """
+
+    key: str
+    label: str
+    docs: list[int]
+    colour: int | str = OTHER
+    merges: int = 0
+
+    @property
+    def positions(self) -> str:
+        return " ".join(map(str, self.docs))
+
+
+@dataclass
+class Panel:
+    """One column of the page. `result` is None until its grouping is done."""
+
+    letter: str
+    column: Column
+    grouping: Grouping
+    result: Clustering | None
+    rows: list[Row] = field(default_factory=list)
+    figures: dict[str, float] = field(default_factory=dict)
+    best: set[str] = field(default_factory=set)
+    agreements: list[tuple["Panel", float]] = field(default_factory=list)
+
+    @property
+    def method(self) -> Method:
+        return METHODS[self.column.method]
+
+    @property
+    def explanation(self) -> dict[str, Any]:
+        return self.result.explanation if self.result else {}
+
+    @property
+    def is_fused(self) -> bool:
+        return "classes" in self.explanation
+
+    @property
+    def sliders(self) -> list[dict[str, Any]]:
+        """α, β and γ as they were used. A variant that fixes α shows it, locked."""
+        declared = {each.name: each for each in self.method.parameters}
+        if not declared.keys() & SYMBOLS.keys():
+            return []
+        used = self.grouping.parameters | self.explanation
+        return [
+            {
+                "name": name,
+                "symbol": symbol,
+                "parameter": declared.get(name),
+                "value": self.column.parameters.get(name, used.get(name)) or 0,
+                "is_set": name in self.column.parameters,
+            }
+            for name, symbol in SYMBOLS.items()
+        ]
+
+    @property
+    def other_parameters(self) -> list[Parameter]:
+        return [each for each in self.method.parameters if each.name not in SYMBOLS]
+
+
+def build_panels(
+    columns: list[Column], groupings: list[Grouping], size: int, truth: Truth | None
+) -> list[Panel]:
+    panels = [
+        Panel(chr(ord("A") + number), column, grouping, _result(grouping))
+        for number, (column, grouping) in enumerate(zip(columns, groupings, strict=True))
+    ]
+    done = [(panel, panel.result) for panel in panels if panel.result]
+    for panel, result in done:
+        panel.rows = _rows(result, _colours(result, done[0][1], size))
+        panel.figures = {
+            "ms": result.ms,
+            **metrics.shape(result.clusters, size),
+            **panel.grouping.figures,
+            **(truth.scores(result.clusters) if truth else {}),
+        }
+        panel.agreements = [
+            (other, metrics.agreement(result.clusters, its.clusters, size))
+            for other, its in done
+            if other is not panel
+        ]
+    _mark_best([panel for panel in panels if panel.figures.keys() >= set(SCORES)])
+    return panels
+
+
+def _result(grouping: Grouping) -> Clustering | None:
+    return grouping.clustering if grouping.status == Status.DONE else None
+
+
+def _rows(result: Clustering, colours: list[int]) -> list[Row]:
+    rows = [
+        Row(str(number), folder.label, folder.docs, colours[number])
+        for number, folder in enumerate(result.clusters)
+    ]
+    for fused in result.explanation.get("classes", ()):
+        if fused["folder"] is not None:
+            row = rows[fused["folder"]]
+            row.key, row.merges = str(fused["steps"][0]["item"]), len(fused["steps"]) - 1
+    return [*rows, Row(OTHER, _("Other topics"), result.other)] if result.other else rows
+
+
+def _colours(result: Clustering, first: Clustering, size: int) -> list[int]:
+    """A folder takes the colour of the first column's folder that it is most like, if any."""
+    own = np.arange(len(result.clusters))
+    if not first.clusters:
+        return (own % COLOURS).tolist()
+    ours, theirs = _membership(result, size), _membership(first, size)
+    shared = ours @ theirs.T
+    dice = shared / (ours.sum(axis=1)[:, None] + theirs.sum(axis=1))
+    return (np.where(shared.any(axis=1), dice.argmax(axis=1), own) % COLOURS).tolist()
+
+
+def _membership(result: Clustering, size: int) -> NDArray[np.float32]:
+    """(folders, documents), 1 where the folder holds the document."""
+    table = np.zeros((len(result.clusters), size), dtype=np.float32)
+    for row, folder in zip(table, result.clusters, strict=True):
+        row[folder.docs] = 1
+    return table
+
+
+def _mark_best(scored: list[Panel]) -> None:
+    for name in SCORES:
+        shown = [round(panel.figures[name], 3) for panel in scored]
+        for panel, value in zip(scored, shown, strict=True):
+            if min(shown) < value == max(shown):
+                panel.best.add(name)

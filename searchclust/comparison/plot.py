@@ -1,0 +1,50 @@
+"""Purity, F and ARI of weighted fusion as α goes from 0 to 1."""
+
+from itertools import pairwise
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from searchclust.comparison.columns import Column
+from searchclust.comparison.truth import SCORES
+
+METHOD = "weighted"
+ALPHAS = tuple(step / 10 for step in range(11))
+TICK = 0.25
+
+
+def sweep(columns: list[Column]) -> tuple[Column, list[Column]]:
+    """The first weighted column, or the default one, and its copy at each of ALPHAS."""
+    base = next((column for column in columns if column.method == METHOD), Column(METHOD))
+    return base, [Column(METHOD, base.parameters | {"alpha": alpha}) for alpha in ALPHAS]
+
+
+def lay_out(scores: list[dict[str, float]]) -> dict[str, Any]:
+    """Places are percentages of the plot's width and height. ARI can fall below zero."""
+    lowest = min(0, min(score["ari"] for score in scores) // TICK)
+    ticks = [step * TICK for step in range(int(lowest), round(1 / TICK) + 1)]
+
+    def down(value: float) -> float:
+        return 100 * (1 - value) / (1 - ticks[0])
+
+    def series(name: str, title: str) -> dict[str, Any]:
+        points = [
+            {"alpha": alpha, "value": score[name], "x": 100 * alpha, "y": down(score[name])}
+            for alpha, score in zip(ALPHAS, scores, strict=True)
+        ]
+        return {
+            "name": name,
+            "title": title,
+            "points": points,
+            "segments": list(pairwise(points)),
+            "best": max(points, key=lambda point: point["value"]),
+        }
+
+    return {
+        "ticks": [{"value": tick, "y": down(tick)} for tick in ticks],
+        "series": [series("purity", _("Purity")), series("f", "F"), series("ari", "ARI")],
+        "table": [
+            (alpha, [score[name] for name in SCORES])
+            for alpha, score in zip(ALPHAS, scores, strict=True)
+        ],
+    }

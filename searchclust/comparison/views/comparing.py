@@ -1,0 +1,144 @@
+"""The comparison page, and the parts of it that its scripts fetch again."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from clustering import METHODS, Document
+from searchclust import limits
+from searchclust.comparison import flow, fusion, plot
+from searchclust.comparison.board import Panel, build_panels
+from searchclust.comparison.columns import query_string, read_columns
+from searchclust.comparison.models import Judgement
+from searchclust.comparison.truth import Truth, find_truth
+from searchclust.comparison.views.shared import PATIENCE, grouped
+from searchclust.pages.refusals import explains_refusals
+from searchclust.searches import service
+from searchclust.searches.middleware import OwnedRequest
+from searchclust.searches.models import Search, Status
+from searchclust.sources import SOURCES
+
+
+@require_safe
+@explains_refusals
+def compare(request: OwnedRequest, search_id: str) -> HttpResponse:
+    search = service.find(search_id)
+    progress = service.wait(search, seconds=PATIENCE)
+    if not progress.listed or not search.count:
+        context = {"search": search, "progress": progress}
+        response = render(request, "comparison/unlisted.html", context)
+        if not search.finished:
+            response["Refresh"] = "0"
+        return response
+    documents = _documents(search)
+    context = {
+        **_board(request, search, documents, retry=True),
+        **_place_in_file(request, search),
+        "results": [(fusion.heading(document), document.url) for document in documents],
+        "sources": [SOURCES[name] for name in search.answered],
+    }
+    return render(request, "comparison/compare.html", context)
+
+
+@require_safe
+@explains_refusals
+def board(request: OwnedRequest, search_id: str) -> HttpResponse:
+    search = service.find(search_id)
+    context = _board(request, search, _documents(search))
+    return render(request, "comparison/parts/board.html", context)
+
+
+@require_safe
+@explains_refusals
+def scores(request: OwnedRequest, search_id: str) -> HttpResponse:
+    search = service.find(search_id)
+    context = _panels(request, search, find_truth(search))
+    return render(request, "comparison/parts/scores.html", context)
+
+
+@require_safe
+@explains_refusals
+def alpha_plot(request: OwnedRequest, search_id: str) -> HttpResponse:
+    search = service.find(search_id)
+    truth = find_truth(search)
+    context: dict[str, Any] = {}
+    if truth and truth.can_score:
+        base, columns = plot.sweep(read_columns(request.GET))
+        groupings = grouped(search, columns)
+        context = {
+            "base": base,
+            "pending": not all(each.finished for each in groupings),
+            "problem": next((each.problem_text for each in groupings if each.problem), ""),
+        }
+        if all(each.status == Status.DONE for each in groupings):
+            context |= plot.lay_out([truth.scores(each.clustering.clusters) for each in groupings])
+    return render(request, "comparison/parts/plot.html", context)
+
+
+def _documents(search: Search) -> list[Document]:
+    limits.COMPARED_DOCUMENTS.check(search.count)
+    return service.documents(search)
+
+
+def _panels(
+    request: OwnedRequest, search: Search, truth: Truth | None, retry: bool = False
+) -> dict[str, Any]:
+    columns = read_columns(request.GET)
+    groupings = grouped(search, columns, retry)
+    return {
+        "search": search,
+        "truth": truth,
+        "panels": build_panels(columns, groupings, search.count, truth),
+        "pending": not all(grouping.finished for grouping in groupings),
+        "columns": query_string(columns),
+    }
+
+
+def _board(
+    request: OwnedRequest, search: Search, documents: list[Document], retry: bool = False
+) -> dict[str, Any]:
+    """?folder=D.3 chooses a folder of column D, and ?flow=C the column that the diagram draws."""
+    context = _panels(request, search, find_truth(search), retry)
+    panels: dict[str, Panel] = {panel.letter: panel for panel in context["panels"]}
+    fused = {letter: panel for letter, panel in panels.items() if panel.is_fused}
+    letter, _dot, key = request.GET.get("folder", "").partition(".")
+    if letter in panels:
+        context["chosen"] = _chosen(panels[letter], key, documents)
+    if fused:
+        drawn = fused.get(request.GET.get("flow", letter)) or fused[max(fused)]
+        classes = fusion.fused_classes(drawn, documents)
+        dropped = [each.row for each in classes if each.is_dropped]
+        context["flow"] = {
+            **flow.lay_out(classes),
+            "panel": drawn,
+            "choices": fused.values(),
+            "dropped": [row for row in dropped if len(row.docs) > 1],
+            "alone": [row for row in dropped if len(row.docs) == 1],
+        }
+    return context | {
+        "methods": METHODS.values(),
+        "is_full": len(panels) >= limits.COMPARED_COLUMNS.value,
+    }
+
+
+def _chosen(panel: Panel, key: str, documents: list[Document]) -> dict[str, Any] | None:
+    classes = fusion.fused_classes(panel, documents) if panel.is_fused else []
+    if fused := fusion.class_holding(classes, key):
+        return {"panel": panel, "row": fused.row, **fusion.explain(fused, classes, panel)}
+    return next(({"panel": panel, "row": row} for row in panel.rows if row.key == key), None)
+
+
+def _place_in_file(request: OwnedRequest, search: Search) -> dict[str, Any]:
+    """Only for the owner: a link to one list must not lead its reader to the rest of the file."""
+    own = Judgement.objects.filter(search=search, search__owner=request.owner)
+    judgement = own.select_related("file").first()
+    if judgement is None or judgement.file is None:
+        return {"judgement": judgement}
+    siblings = judgement.file.judgements.values_list("search_id", flat=True)
+    return {
+        "judgement": judgement,
+        "previous": siblings.filter(position__lt=judgement.position).last(),
+        "next": siblings.filter(position__gt=judgement.position).first(),
+    }

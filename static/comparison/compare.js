@@ -1,0 +1,175 @@
+// The comparison page: each control changes the state, and the server draws that state again.
+import { find, findAll, isShortcut, on } from "../js/dom.js";
+import { carry, parseColumn, queryString, readState, record } from "./address.js";
+import { settleTabStops } from "./arrows.js";
+import { refresher, swap } from "./fragments.js";
+import { showChosen } from "./pointing.js";
+
+const root = find("#comparison");
+const trouble = find("#trouble");
+const openingState = readState();
+const openingAddress = location.search;
+let state = readState();
+// Whether the columns' controls must be drawn again too. Never so for a slider, which is in use.
+let rebuild = false;
+
+const numberOf = (control) => control.closest(".column").dataset.letter.charCodeAt(0) - 65;
+const parametersOf = (control) => state.columns[numberOf(control)].parameters;
+
+function showTrouble(message) {
+  trouble.textContent = message || trouble.dataset.unreachable;
+  trouble.hidden = false;
+  root.ariaBusy = false;
+}
+
+function showBoard(fresh, { outdated }) {
+  if (rebuild && outdated) return;
+  if (rebuild) swap(find("#columns", fresh));
+  else followSliders(fresh);
+  findAll("[data-live]", fresh).forEach(swap);
+  rebuild = false;
+  trouble.hidden = true;
+  root.ariaBusy = outdated;
+  settle();
+}
+
+/** A slider that the user has not set shows the value that the method picked, as β does for α. */
+function followSliders(fresh) {
+  for (const slider of findAll(".slider input")) {
+    if (!(slider.name in parametersOf(slider))) slider.value = fresh.getElementById(slider.id).value;
+    showReading(slider);
+  }
+}
+
+function showReading(slider) {
+  find(".reading", slider.parentNode).textContent = slider.valueAsNumber.toFixed(2);
+  find("[data-reset]", slider.parentNode).disabled = !(slider.name in parametersOf(slider));
+}
+
+function settle() {
+  showChosen();
+  settleTabStops();
+  showAlphaOnPlot();
+  for (const button of findAll("[data-add]")) button.disabled = "full" in find("#columns").dataset;
+}
+
+function showAlphaOnPlot() {
+  const slider = find("[data-column^=weighted] [name=alpha]");
+  const line = find("#alpha-now");
+  line?.setAttribute("visibility", slider ? "visible" : "hidden");
+  for (const end of slider ? ["x1", "x2"] : []) line?.setAttribute(end, `${100 * slider.value}%`);
+}
+
+const fetchBoard = refresher(() => root.dataset.board + queryString(state), showBoard, showTrouble);
+const fetchPlot = refresher(
+  () => root.dataset.plot + queryString(state),
+  (fresh) => {
+    swap(find("#plot", fresh));
+    showAlphaOnPlot();
+  },
+  showTrouble,
+);
+
+function redraw() {
+  root.ariaBusy = true;
+  return fetchBoard();
+}
+
+async function regroup() {
+  await redraw();
+  if (find("#plot")) fetchPlot();
+}
+
+function changeColumns(columns, kept = {}) {
+  if (rebuild && root.ariaBusy === "true") return null;
+  state = { folder: "", flow: "", ...kept, columns };
+  rebuild = true;
+  record(state);
+  return regroup();
+}
+
+on("input", ".slider input", (event, slider) => {
+  parametersOf(slider)[slider.name] = slider.value;
+  showReading(slider);
+  redraw();
+});
+
+on("change", ".slider input", () => {
+  record(state);
+  regroup();
+});
+
+on("click", "[data-reset]", (event, button) => {
+  delete parametersOf(button)[button.dataset.reset];
+  find("input", button.parentNode).focus();
+  record(state);
+  regroup();
+});
+
+on("change", ".parameters [name]", (event, field) => {
+  if (!field.reportValidity()) return;
+  const name = field.name.slice("A-".length);
+  if (field.value && field.value !== field.dataset.default) parametersOf(field)[name] = field.value;
+  else delete parametersOf(field)[name];
+  // Other parameters make other clusters, in which the chosen key would mean another folder.
+  state.folder = "";
+  record(state);
+  regroup();
+});
+
+on("click", "[data-more]", (event, button) => {
+  const fields = find(".parameters", button.closest(".column"));
+  fields.hidden = !fields.hidden;
+  button.ariaExpanded = !fields.hidden;
+});
+
+on("change", "[data-method]", (event, select) => {
+  changeColumns(state.columns.with(numberOf(select), parseColumn(select.value)));
+});
+
+on("click", "[data-remove]", async (event, button) => {
+  const number = numberOf(button);
+  await changeColumns(state.columns.toSpliced(number, 1));
+  findAll("[data-method]")[Math.min(number, state.columns.length - 1)].focus();
+});
+
+on("click", "[data-add]", async (event, button) => {
+  await changeColumns([...state.columns, parseColumn(button.dataset.add)], state);
+  findAll("[data-method]").at(-1).focus();
+});
+
+async function choose(folder) {
+  state.folder = folder;
+  record(state);
+  await redraw();
+  find(".inspector-scroll").scrollTop = 0;
+  if (folder) find("#chosen > *").scrollIntoView({ block: "nearest" });
+}
+
+on("click", "[data-folder]", (event, node) => choose(node.ariaPressed === "true" ? "" : node.dataset.folder));
+
+on("click", "#unchoose", () => {
+  find("[data-folder][aria-pressed=true]")?.focus();
+  choose("");
+});
+
+on("click", "[data-flow]", (event, button) => {
+  state.flow = button.dataset.flow;
+  record(state);
+  redraw();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Escape" && state.folder && isShortcut(event)) choose("");
+});
+
+addEventListener("popstate", () => {
+  state = location.search === openingAddress ? structuredClone(openingState) : readState();
+  rebuild = true;
+  carry(state);
+  regroup();
+});
+
+settle();
+if ("pending" in find("#columns").dataset) regroup();
+else if (find("#plot")) fetchPlot();
