@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from defusedxml.ElementTree import fromstring
 
+from searchclust.limits import N_
 from searchclust.sources import client
-from searchclust.sources.notices import SourceError, gettext_noop
+from searchclust.sources.notices import SourceError
 from searchclust.sources.options import PERIOD, dates
 from searchclust.sources.queries import telling_words
 from searchclust.sources.source import Page, Request, Source
@@ -40,7 +41,7 @@ def search(request: Request) -> Iterator[Page]:
 SOURCE = Source(
     name="arxiv",
     title="arXiv",
-    summary=gettext_noop("Preprints in physics, mathematics and computing"),
+    summary=N_("Preprints in physics, mathematics and computing"),
     kind="reference",
     search=search,
     max_count=1000,
@@ -48,6 +49,6 @@ SOURCE = Source(
     settings={"URL": "https://export.arxiv.org"},
     rate=1 / 3,
     reuse_seconds=24 * 3600,
-    credit=gettext_noop("Thank you to arXiv for use of its open access interoperability."),
+    credit=N_("Thank you to arXiv for use of its open access interoperability."),
     credit_url="https://arxiv.org/",
 )

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from searchclust.limits import N_
 from searchclust.sources import client
-from searchclust.sources.notices import SourceError, gettext_noop
+from searchclust.sources.notices import SourceError
 from searchclust.sources.options import PERIOD, without
 from searchclust.sources.snippets import excerpter
 from searchclust.sources.source import Page, Request, Source
@@ -50,8 +51,8 @@ def _explain(reply: Reply) -> str | None:
 
 SOURCE = Source(
     name="baidu",
-    title=gettext_noop("Baidu"),
-    summary=gettext_noop("The Chinese web, up to 50 results"),
+    title=N_("Baidu"),
+    summary=N_("The Chinese web, up to 50 results"),
     kind="web",
     search=search,
     max_count=50,

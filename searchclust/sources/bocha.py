@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from searchclust.limits import N_
 from searchclust.sources import client
-from searchclust.sources.notices import SourceError, gettext_noop
+from searchclust.sources.notices import SourceError
 from searchclust.sources.options import PERIOD
 from searchclust.sources.source import Page, Request, Source
 from searchclust.sources.text import document
@@ -37,8 +38,8 @@ def search(request: Request) -> Iterator[Page]:
 
 SOURCE = Source(
     name="bocha",
-    title=gettext_noop("Bocha"),
-    summary=gettext_noop("The Chinese web, up to 50 results"),
+    title=N_("Bocha"),
+    summary=N_("The Chinese web, up to 50 results"),
     kind="web",
     search=search,
     max_count=50,

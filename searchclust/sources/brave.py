@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from searchclust.limits import N_
 from searchclust.sources import client
-from searchclust.sources.notices import gettext_noop
 from searchclust.sources.options import PERIOD, REGION, SAFE_SEARCH, locale
 from searchclust.sources.source import Page, Request, Source
 from searchclust.sources.text import document, from_html
@@ -56,7 +56,7 @@ def _explain(reply: Reply) -> str | None:
 SOURCE = Source(
     name="brave",
     title="Brave Search",
-    summary=gettext_noop("The web, from Brave's own index"),
+    summary=N_("The web, from Brave's own index"),
     kind="web",
     search=search,
     max_count=PAGE_SIZE * (LAST_PAGE + 1),

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from searchclust.limits import N_
 from searchclust.sources import client
-from searchclust.sources.notices import gettext_noop
 from searchclust.sources.source import FIELDS, Page, Request, Source
 from searchclust.sources.text import document, from_html
 
@@ -50,7 +50,7 @@ def _field(value: Any, name: str) -> Any:
 SOURCE = Source(
     name="elasticsearch",
     title="Elasticsearch",
-    summary=gettext_noop("An Elasticsearch or OpenSearch index"),
+    summary=N_("An Elasticsearch or OpenSearch index"),
     kind="own",
     search=search,
     max_count=1000,

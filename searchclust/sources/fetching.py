@@ -3,9 +3,10 @@
 import logging
 import time
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from queue import Empty, SimpleQueue
-from threading import Thread
+from threading import Event, Thread
 from typing import Any, Literal
 
 from clustering.documents import Document
@@ -24,6 +25,8 @@ logger = logging.getLogger(__name__)
 WRONG_SHAPE = (LookupError, TypeError, ValueError, AttributeError, SyntaxError, RecursionError)
 # A source ends its own requests at the deadline; this is its time to say so.
 GRACE_SECONDS = 0.2
+# Where the library can stand in, the share of the time-out in which a first page must arrive.
+FIRST_PAGE_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -73,12 +76,14 @@ def fetch(
     if not (query := plain(query)):
         raise InputError("the query is empty", "query")
     QUERY_LENGTH.check(len(query), "query")
+    default, *others = table.offered()
+    library = table.SOURCES["library"]
+    fallback = fallback and sources == [default] and library in others
     try:
-        return _combine(_gather(sources, query, wanted, chosen, on_progress), wanted)
+        harvests = _gather(sources, query, wanted, chosen, on_progress, impatient=fallback)
+        return _combine(harvests, wanted)
     except SourceError as error:
-        default, *others = table.offered()
-        library = table.SOURCES["library"]
-        if not (fallback and sources == [default] and library in others):
+        if not fallback:
             raise
         (spare,) = _gather([library], query, wanted, {}, on_progress)
         if not spare.documents:
@@ -93,27 +98,31 @@ def _gather(
     count: int,
     options: Mapping[str, str],
     on_progress: Callable[[int], None] | None,
+    impatient: bool = False,
 ) -> list[Harvest]:
     """Each source runs in a thread that can be left behind: a name lookup has no time-out."""
-    deadline = time.monotonic() + table.timeout()
+    started, seconds = time.monotonic(), table.timeout()
     news: SimpleQueue[Harvest] = SimpleQueue()
+    over = Event()
     for source in sources:
         own = {option.name: options.get(option.name, option.default) for option in source.options}
-        request = Request(source, query, min(count, source.max_count), own, deadline)
-        Thread(target=_harvest, args=(request, news.put), name=THREAD_NAME, daemon=True).start()
+        request = Request(source, query, min(count, source.max_count), own, started + seconds)
+        Thread(target=_harvest, args=(request, news, over), name=THREAD_NAME, daemon=True).start()
     latest = {source.name: Harvest(source) for source in sources}
-    while not all(harvest.finished for harvest in latest.values()):
-        try:
-            harvest = news.get(timeout=max(deadline + GRACE_SECONDS - time.monotonic(), 0))
-        except Empty:
-            break
-        latest[harvest.source.name] = harvest
-        if on_progress and not harvest.finished:
-            on_progress(min(count, len(merge([each.documents for each in latest.values()]))))
+    patience = seconds * FIRST_PAGE_SHARE if impatient else seconds
+    with suppress(Empty):
+        while not all(harvest.finished for harvest in latest.values()):
+            left = started + patience + GRACE_SECONDS - time.monotonic()
+            harvest = news.get(timeout=max(left, 0))
+            latest[harvest.source.name] = harvest
+            patience = seconds
+            if on_progress and not harvest.finished:
+                on_progress(min(count, len(merge([each.documents for each in latest.values()]))))
+    over.set()
     return list(latest.values())
 
 
-def _harvest(request: Request, report: Callable[[Harvest], None]) -> None:
+def _harvest(request: Request, news: SimpleQueue[Harvest], over: Event) -> None:
     """Read pages until there are enough results or a page adds nothing; keep them on a failure."""
     harvest = Harvest(request.source)
     seen: set[Hashable] = set()
@@ -126,8 +135,12 @@ def _harvest(request: Request, report: Callable[[Harvest], None]) -> None:
                 total=harvest.total or page.total,
                 error=SourceError("incomplete") if page.incomplete else harvest.error,
             )
-            report(harvest)
-            if len(harvest.documents) == request.count or not (fresh and page.more):
+            news.put(harvest)
+            if (
+                len(harvest.documents) == request.count
+                or not (fresh and page.more)
+                or over.is_set()
+            ):
                 break
     except SourceError as error:
         harvest = replace(harvest, error=error)
@@ -136,7 +149,7 @@ def _harvest(request: Request, report: Callable[[Harvest], None]) -> None:
         level = logging.INFO if isinstance(error, WRONG_SHAPE) else logging.ERROR
         logger.log(level, "reading %s raised %s", request.source.name, type(error).__name__)
         harvest = replace(harvest, error=SourceError("malformed"))
-    report(replace(harvest, finished=True))
+    news.put(replace(harvest, finished=True))
 
 
 def _pages(request: Request) -> Iterable[Page]:

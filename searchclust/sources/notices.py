@@ -4,43 +4,35 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-
-def gettext_noop(text: str) -> str:
-    """Marks text for the translation catalogue. Django's own needs its settings loaded."""
-    return text
-
+from searchclust.limits import N_
 
 MESSAGES = {
-    "unreachable": gettext_noop("%(source)s could not be reached."),
-    "silent": gettext_noop(
-        "%(source)s sent no results. It cannot tell being blocked from finding nothing."
-    ),
-    "stopped": gettext_noop(
+    "unreachable": N_("%(source)s could not be reached."),
+    "silent": N_("%(source)s sent no results. It cannot tell being blocked from finding nothing."),
+    "stopped": N_(
         "%(source)s stopped sending results. It cannot tell being blocked from reaching the end."
     ),
-    "insecure": gettext_noop("No secure connection to %(source)s could be made."),
-    "home_unwritable": gettext_noop("%(source)s was not asked: its rate limit cannot be recorded."),
-    "timeout": gettext_noop("%(source)s took too long to answer."),
-    "unavailable": gettext_noop("%(source)s is having trouble (HTTP %(status)s)."),
-    "rate_limited": gettext_noop("%(source)s is getting too many requests. Try again later."),
-    "quota": gettext_noop("The account for %(source)s has used up its allowance."),
-    "refused": gettext_noop("%(source)s refused access. Check its key or login."),
-    "json_disabled": gettext_noop(
+    "insecure": N_("No secure connection to %(source)s could be made."),
+    "home_unwritable": N_("%(source)s was not asked: its rate limit cannot be recorded."),
+    "timeout": N_("%(source)s took too long to answer."),
+    "unavailable": N_("%(source)s is having trouble (HTTP %(status)s)."),
+    "rate_limited": N_("%(source)s is getting too many requests. Try again later."),
+    "quota": N_("The account for %(source)s has used up its allowance."),
+    "refused": N_("%(source)s refused access. Check its key or login."),
+    "json_disabled": N_(
         "%(source)s refused access. Add json to search.formats in its settings.yml."
     ),
-    "rejected": gettext_noop("%(source)s did not accept this search."),
-    "query_too_long": gettext_noop("%(source)s takes queries of at most %(limit)s characters."),
-    "wrong_address": gettext_noop("%(source)s is not at the address set for it (HTTP %(status)s)."),
-    "malformed": gettext_noop("%(source)s sent a reply that could not be read."),
-    "too_large": gettext_noop("%(source)s sent a reply of more than %(megabytes)s MB."),
-    "incomplete": gettext_noop("Part of %(source)s did not answer, so results may be missing."),
-    "capped": gettext_noop("%(source)s gives at most %(limit)s results."),
-    "library_empty": gettext_noop(
-        "The library is empty. Add documents with “searchclust index FILE”."
-    ),
-    "library_unreadable": gettext_noop("The library's file cannot be read."),
-    "no_example": gettext_noop("The examples cover only these queries: %(queries)s."),
-    "fell_back": gettext_noop("These results come from the library instead."),
+    "rejected": N_("%(source)s did not accept this search."),
+    "query_too_long": N_("%(source)s takes queries of at most %(limit)s characters."),
+    "wrong_address": N_("%(source)s is not at the address set for it (HTTP %(status)s)."),
+    "malformed": N_("%(source)s sent a reply that could not be read."),
+    "too_large": N_("%(source)s sent a reply of more than %(megabytes)s MB."),
+    "incomplete": N_("Part of %(source)s did not answer, so results may be missing."),
+    "capped": N_("%(source)s gives at most %(limit)s results."),
+    "library_empty": N_("The library is empty. Add documents with “searchclust index FILE”."),
+    "library_unreadable": N_("The library's file cannot be read."),
+    "no_example": N_("The examples cover only these queries: %(queries)s."),
+    "fell_back": N_("These results come from the library instead."),
 }
 PASSING = {
     "unreachable",

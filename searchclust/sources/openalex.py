@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from clustering.text import clean
+from searchclust.limits import N_
 from searchclust.sources import client
-from searchclust.sources.notices import gettext_noop
 from searchclust.sources.options import PERIOD, dates
 from searchclust.sources.source import Page, Request, Source
 from searchclust.sources.text import document, plain
@@ -56,13 +56,13 @@ def _abstract(positions: Mapping[str, list[int]]) -> str:
 SOURCE = Source(
     name="openalex",
     title="OpenAlex",
-    summary=gettext_noop("Scholarly works in every field"),
+    summary=N_("Scholarly works in every field"),
     kind="reference",
     search=search,
     max_count=1000,
     options=(PERIOD,),
     settings={"KEY": "", "URL": "https://api.openalex.org"},
     rate=10,
-    credit=gettext_noop("Metadata from OpenAlex, under CC0. Abstracts may be under copyright."),
+    credit=N_("Metadata from OpenAlex, under CC0. Abstracts may be under copyright."),
     credit_url="https://openalex.org/",
 )

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 from clustering.parameters import Parameter
-from searchclust.sources.notices import gettext_noop
+from searchclust.limits import N_
 from searchclust.sources.queries import is_chinese
 from searchclust.sources.source import Request
 
@@ -18,24 +18,22 @@ REGION = Parameter(
     "region",
     str,
     "auto",
-    gettext_noop("Whose results to prefer; auto goes by the query's language"),
+    N_("Whose results to prefer; auto goes by the query's language"),
     choices=("auto", *LANGUAGE_OF_REGION),
 )
-PERIOD = Parameter(
-    "period", str, "any", gettext_noop("How recent results must be"), choices=("any", *DAYS)
-)
+PERIOD = Parameter("period", str, "any", N_("How recent results must be"), choices=("any", *DAYS))
 SAFE_SEARCH = Parameter(
     "safe_search",
     str,
     "moderate",
-    gettext_noop("How strictly adult content is left out"),
+    N_("How strictly adult content is left out"),
     choices=("off", "moderate", "strict"),
 )
 EDITION = Parameter(
     "edition",
     str,
     "auto",
-    gettext_noop("Which Wikipedia to search; auto goes by the query's language"),
+    N_("Which Wikipedia to search; auto goes by the query's language"),
     choices=("auto", "en", "zh"),
 )
 OPTIONS = {option.name: option for option in (REGION, PERIOD, SAFE_SEARCH, EDITION)}

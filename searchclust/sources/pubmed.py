@@ -7,8 +7,9 @@ from xml.etree.ElementTree import Element
 from defusedxml.ElementTree import fromstring
 
 from clustering.documents import Document
+from searchclust.limits import N_
 from searchclust.sources import client
-from searchclust.sources.notices import SourceError, gettext_noop
+from searchclust.sources.notices import SourceError
 from searchclust.sources.options import DAYS, PERIOD
 from searchclust.sources.source import Page, Request, Source
 from searchclust.sources.text import document
@@ -75,13 +76,13 @@ def _text(record: Element, path: str) -> str:
 SOURCE = Source(
     name="pubmed",
     title="PubMed",
-    summary=gettext_noop("Papers in medicine and the life sciences"),
+    summary=N_("Papers in medicine and the life sciences"),
     kind="reference",
     search=search,
     max_count=1000,
     options=(PERIOD,),
     settings={"EMAIL": "", "KEY": "", "URL": "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"},
     rate=3,
-    credit=gettext_noop("From PubMed. Abstracts may be under copyright: see NCBI's disclaimer."),
+    credit=N_("From PubMed. Abstracts may be under copyright: see NCBI's disclaimer."),
     credit_url="https://www.ncbi.nlm.nih.gov/About/disclaimer.html",
 )

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from searchclust.limits import N_
 from searchclust.sources import client
-from searchclust.sources.notices import gettext_noop
 from searchclust.sources.options import PERIOD, REGION, SAFE_SEARCH, locale
 from searchclust.sources.source import Page, Request, Source
 from searchclust.sources.text import document
@@ -44,7 +44,7 @@ def _page(request: Request, number: int) -> Page:
 SOURCE = Source(
     name="searxng",
     title="SearXNG",
-    summary=gettext_noop("The web, through a SearXNG instance"),
+    summary=N_("The web, through a SearXNG instance"),
     kind="web",
     search=search,
     max_count=300,

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from searchclust.limits import N_
 from searchclust.sources import client
-from searchclust.sources.notices import gettext_noop
 from searchclust.sources.snippets import excerpter
 from searchclust.sources.source import FIELDS, Page, Request, Source
 from searchclust.sources.text import document, plain
@@ -34,7 +34,7 @@ def search(request: Request) -> Iterator[Page]:
 SOURCE = Source(
     name="solr",
     title="Solr",
-    summary=gettext_noop("A Solr core or collection"),
+    summary=N_("A Solr core or collection"),
     kind="own",
     search=search,
     max_count=1000,

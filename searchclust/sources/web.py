@@ -9,8 +9,9 @@ from itertools import count
 from math import ceil
 
 from clustering.documents import Document
+from searchclust.limits import N_
 from searchclust.sources.merging import merge
-from searchclust.sources.notices import SourceError, gettext_noop
+from searchclust.sources.notices import SourceError
 from searchclust.sources.options import PERIOD, REGION, SAFE_SEARCH, locale
 from searchclust.sources.source import THREAD_NAME, Page, Request, Source
 from searchclust.sources.text import document
@@ -70,8 +71,8 @@ def _ask(request: Request, number: int, engine: str) -> list[Document] | None:
 
 SOURCE = Source(
     name="web",
-    title=gettext_noop("Web search"),
-    summary=gettext_noop("DuckDuckGo, Startpage and Yahoo, with no key"),
+    title=N_("Web search"),
+    summary=N_("DuckDuckGo, Startpage and Yahoo, with no key"),
     kind="web",
     search=search,
     max_count=200,

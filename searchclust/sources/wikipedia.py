@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from urllib.parse import quote
 
+from searchclust.limits import N_
 from searchclust.sources import client
-from searchclust.sources.notices import SourceError, gettext_noop
+from searchclust.sources.notices import SourceError
 from searchclust.sources.options import EDITION
 from searchclust.sources.queries import is_chinese
 from searchclust.sources.source import Page, Request, Source
@@ -54,8 +55,8 @@ def _page(request: Request, size: int, number: int) -> Page:
 
 SOURCE = Source(
     name="wikipedia",
-    title=gettext_noop("Wikipedia"),
-    summary=gettext_noop("Articles in Chinese or English, by the query"),
+    title=N_("Wikipedia"),
+    summary=N_("Articles in Chinese or English, by the query"),
     kind="reference",
     search=search,
     max_count=1000,
@@ -64,6 +65,6 @@ SOURCE = Source(
     settings={"URL": "https://{edition}.wikipedia.org"},
     standard=True,
     rate=3,
-    credit=gettext_noop("Text by Wikipedia's contributors, under CC BY-SA 4.0."),
+    credit=N_("Text by Wikipedia's contributors, under CC BY-SA 4.0."),
     credit_url="https://creativecommons.org/licenses/by-sa/4.0/",
 )

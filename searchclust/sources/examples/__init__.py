@@ -7,7 +7,8 @@ from typing import Any
 
 from clustering.documents import as_documents
 from clustering.text import fold
-from searchclust.sources.notices import Notice, gettext_noop
+from searchclust.limits import N_
+from searchclust.sources.notices import Notice
 from searchclust.sources.source import Page, Request, Source
 
 FILES = {
@@ -40,12 +41,12 @@ def search(request: Request) -> Iterator[Page]:
 
 SOURCE = Source(
     name="examples",
-    title=gettext_noop("Examples"),
-    summary=gettext_noop("Four invented result lists that need no network"),
+    title=N_("Examples"),
+    summary=N_("Four invented result lists that need no network"),
     kind="local",
     search=search,
     max_count=1000,
     standard=True,
-    credit=gettext_noop("These results are invented examples, not real pages."),
+    credit=N_("These results are invented examples, not real pages."),
     when_empty=Notice("no_example", values={"queries": ", ".join(QUERIES)}),
 )

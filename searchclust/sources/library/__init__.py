@@ -1,21 +1,21 @@
 """Ranked full-text search over whatever `searchclust index` was given."""
 
+from searchclust.limits import N_
 from searchclust.sources.library.filling import prepare
 from searchclust.sources.library.indexing import add, changing, collections
 from searchclust.sources.library.searching import search
-from searchclust.sources.notices import gettext_noop
 from searchclust.sources.source import Source
 
 __all__ = ["SOURCE", "add", "changing", "collections", "prepare"]
 
 SOURCE = Source(
     name="library",
-    title=gettext_noop("Library"),
-    summary=gettext_noop("Documents indexed on this machine"),
+    title=N_("Library"),
+    summary=N_("Documents indexed on this machine"),
     kind="local",
     search=search,
     max_count=1000,
     standard=True,
-    credit=gettext_noop("Any Wikipedia text here is by its contributors, under CC BY-SA 4.0."),
+    credit=N_("Any Wikipedia text here is by its contributors, under CC BY-SA 4.0."),
     credit_url="https://creativecommons.org/licenses/by-sa/4.0/",
 )

@@ -44,8 +44,7 @@ def reading() -> Iterator[sqlite3.Connection | None]:
 @contextmanager
 def writing() -> Iterator[sqlite3.Connection]:
     """One transaction: all of it is kept, or none. Writers take turns; readers never wait."""
-    path().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with FileLock(path().with_suffix(".lock")), _connect() as connection:
+    with _turn(), _connect() as connection:
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA cache_size = -64000")
         connection.execute("PRAGMA secure_delete = ON")
@@ -68,6 +67,20 @@ def set_fact(connection: sqlite3.Connection, name: str, value: str) -> None:
 
 class LibraryError(InputError):
     """The file is damaged, is from a later version, or cannot be written."""
+
+
+@contextmanager
+def _turn() -> Iterator[None]:
+    lock = FileLock(path().with_suffix(".lock"))
+    try:
+        path().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock.acquire()
+    except OSError as error:
+        raise LibraryError(f"the library {path()} cannot be written: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 @contextmanager

@@ -1,61 +1,82 @@
 """The articles that the library starts with."""
 
-import json
-import lzma
-from collections.abc import Callable, Iterable, Iterator
+import logging
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
 
 from clustering.documents import Document
+from clustering.errors import InputError
 from clustering.resources import Resources
+from searchclust import formats
 from searchclust.sources.library import database, indexing
+
+logger = logging.getLogger(__name__)
 
 # The collection's name, whether it comes from the data folder or from a download.
 ENGLISH_ARTICLES = "enwiki_vital"
 _SUFFIX = ".jsonl.xz"
+Reader = Callable[[], list[Document]]
 
 
 def prepare() -> None:
     """Add each set of articles that is at hand and was never added; a removed one stays out.
 
-    Also makes the index again if this version would spell its terms differently.
+    Also makes the index again if this version would spell its terms differently. Trouble is
+    logged and not raised, since the other sources work without the library.
     """
     sets = _article_sets()
+    try:
+        if not _is_ready(sets):
+            with indexing.changing() as writer:
+                for name, read in sets.items():
+                    _fill(writer, name, read)
+    except database.LibraryError as error:
+        logger.warning("%s", error)
+
+
+def with_progress(documents: list[Document], name: str) -> Iterable[Document]:
+    return tqdm(documents, f"Indexing {name}", unit=" documents", delay=0.5, disable=None)
+
+
+def _is_ready(sets: Mapping[str, Reader]) -> bool:
     with database.reading() as connection:
         if connection is None:
-            ready = not sets
-        else:
-            filled = all(database.fact(connection, f"filled {name}") for name in sets)
-            ready = filled and indexing.is_current(connection)
-    if ready:
+            return not sets
+        filled = all(database.fact(connection, f"filled {name}") for name in sets)
+        return filled and indexing.is_current(connection)
+
+
+def _fill(writer: indexing.Writer, name: str, read: Reader) -> None:
+    if database.fact(writer.connection, f"filled {name}"):
         return
-    with indexing.changing() as writer:
-        for name, read in sets.items():
-            if not database.fact(writer.connection, f"filled {name}"):
-                writer.add(name, with_progress(read(), name))
-                database.set_fact(writer.connection, f"filled {name}", "yes")
+    try:
+        documents = read()
+    except InputError as error:
+        logger.warning("left out of the library: %s", error)
+        return
+    writer.add(name, with_progress(documents, name))
+    database.set_fact(writer.connection, f"filled {name}", "yes")
 
 
-def with_progress(documents: Iterable[Document], name: str) -> Iterable[Document]:
-    return tqdm(documents, f"Indexing {name}", unit=" documents", delay=1, mininterval=0.5)
-
-
-def _article_sets() -> dict[str, Callable[[], Iterable[Document]]]:
+def _article_sets() -> dict[str, Reader]:
     resources = Resources.default()
-    sets: dict[str, Callable[[], Iterable[Document]]] = {}
+    sets: dict[str, Reader] = {}
     for folder in resources.folders:
         for path in sorted((folder / "library").glob(f"*{_SUFFIX}")):
-            sets.setdefault(path.name.removesuffix(_SUFFIX), partial(_read_articles, path))
+            sets.setdefault(path.name.removesuffix(_SUFFIX), partial(_read, path))
     if ENGLISH_ARTICLES not in sets and resources.find("articles"):
-        from searchclust.datafiles import english_articles
-
-        sets[ENGLISH_ARTICLES] = english_articles
+        sets[ENGLISH_ARTICLES] = _downloaded
     return sets
 
 
-def _read_articles(path: Path) -> Iterator[Document]:
-    with lzma.open(path) as lines:
-        for record in map(json.loads, lines):
-            yield Document(record["title"], record["text"], record["url"])
+def _read(path: Path) -> list[Document]:
+    return [document for listing in formats.read(path) for document in listing.documents]
+
+
+def _downloaded() -> list[Document]:
+    from searchclust.datafiles import english_articles
+
+    return english_articles()

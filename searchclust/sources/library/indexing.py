@@ -61,13 +61,17 @@ class Writer:
             self._release(collection, outdated)
         return Added(new, known, blank, len(outdated))
 
+    def has(self, name: str) -> bool:
+        found = self.connection.execute("SELECT 1 FROM collections WHERE name = ?", [name])
+        return bool(found.fetchall())
+
     def remove(self, name: str) -> int:
         """Returns how many documents the collection held."""
         found = self.connection.execute(
             "DELETE FROM collections WHERE name = ? RETURNING id", [name]
         ).fetchall()
         if not found:
-            raise InputError(f"{name} is not in the library; `searchclust index --list` shows it")
+            raise InputError(f"{name!r} is not in the library; see `searchclust index --list`")
         members = self._members(found[0][0])
         self._release(found[0][0], members)
         return len(members)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 
 from clustering.text import fold
+from clustering.text.languages import stop_words
 from searchclust.sources.queries import UNSPACED, UNSPACED_RUN, required_words
 
 _PAUSE = re.compile(rf"(?<={UNSPACED}) ?[^\w\s]+ ?(?={UNSPACED})")
@@ -28,11 +29,13 @@ def terms(lines: Sequence[str]) -> list[str]:
 
 def match_expression(query: str) -> str:
     """An FTS5 query in which all of the user's text is quoted, and so is never syntax."""
+    words = required_words(query)
     *required, whole = (
         '"{}"'.format(" ".join(phrase.replace('"', " ").split()))
-        for phrase in terms([*required_words(query), query])
+        for phrase in terms([*words, query])
     )
-    if required == [whole]:
+    # Stop words alone mean something only in order: The Who, to be or not to be.
+    if required == [whole] or stop_words("en").issuperset(words):
         return whole
     # The last clause matches nothing more, but ranks the query as typed above its words apart.
     return " AND ".join([*required, f"({required[0]} OR {whole})"])

@@ -1,0 +1,143 @@
+"""`searchclust search`"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+import clustering
+from clustering import InputError
+from searchclust import formats, sources
+from searchclust.cli.options import Command, method_options
+from searchclust.cli.output import Output, note, output_options
+from searchclust.formats import gold
+from searchclust.sources import Results, Source, SourceError, library
+
+
+def source_options(command: Command) -> Command:
+    for option in reversed(sources.OPTIONS.values()):
+        flag = f"--{option.name.replace('_', '-')}"
+        choices = click.Choice(option.choices)
+        command = click.option(flag, type=choices, help=f"{option.meaning}.")(command)
+    return command
+
+
+@click.command("search")
+@click.argument("words", nargs=-1, metavar="QUERY")
+@click.option(
+    "--source",
+    "-s",
+    "names",
+    metavar="NAME",
+    multiple=True,
+    help="Where to search; repeat it to merge several.  [default: the first on offer]",
+)
+@click.option(
+    "--count",
+    "-n",
+    metavar="N",
+    help=f"{sources.COUNT.meaning}.  [default: {sources.COUNT.default}]",
+)
+@source_options
+@click.option(
+    "--queries",
+    metavar="FILE",
+    help="Fetch each line of FILE, and write the lists ungrouped, as a gold file to judge.",
+)
+@click.option("--list-sources", is_flag=True, help="Show the sources, and what each one needs.")
+@output_options
+@method_options
+def command(
+    words: tuple[str, ...],
+    names: tuple[str, ...],
+    count: str | None,
+    queries: str | None,
+    list_sources: bool,
+    output: Output,
+    method: str,
+    parameters: dict[str, Any],
+    **options: str | None,
+) -> None:
+    """Search a source, and sort its results into folders.
+
+    Exits with 1 if the source fails. What it sent before failing is grouped, with a note.
+    """
+    if bool(words) + bool(queries) + list_sources != 1:
+        raise InputError("give one of QUERY, --queries and --list-sources")
+    if list_sources:
+        _show_sources()
+        return
+    chosen = sources.choose(names)
+    # Bad parameters are refused before a request is paid for.
+    clustering.cluster([], "", method, **parameters)
+    if library.SOURCE in chosen:
+        library.prepare()
+    fetch = partial(sources.fetch, names, count=sources.COUNT.parse(count), options=options)
+    if queries:
+        _write_lists(queries, chosen, fetch, output)
+        return
+    query = " ".join(words).strip()
+    try:
+        results = fetch(query)
+    except SourceError as error:
+        raise click.ClickException(str(error)) from None
+    result = clustering.cluster(results.documents, query, method, **parameters)
+    listing = formats.ResultList(results.documents, id="1", query=query)
+    replace(output, documents=output.documents or output.format == "json").emit([(listing, result)])
+    note(_summary(results))
+    for name in results.sources if results.documents else ():
+        if credit := sources.SOURCES[name].credit:
+            note(credit)
+
+
+def _summary(results: Results) -> str:
+    count = len(results.documents)
+    among = f" of {results.total:,}" if (results.total or 0) > count else ""
+    found = f"{count:,}{among} result{'s' * (count != 1 or bool(among))}"
+    headline = f"{found} from {', '.join(results.sources)} ({results.outcome})."
+    return " ".join([headline, *(notice.text() for notice in results.notices)])
+
+
+def _write_lists(
+    file: str, chosen: Sequence[Source], fetch: Callable[[str], Results], output: Output
+) -> None:
+    """A query that fails or finds nothing is named and left out; the others are kept."""
+    if sources.storage_limit(source.name for source in chosen):
+        raise InputError("this source's terms do not allow its results to be kept as lists")
+    if output.format not in ("tree", "json"):
+        raise InputError("--queries writes JSON Lines only")
+    if output.path and output.path.resolve() == Path(file).resolve():
+        raise InputError("--output names the file of queries, which would be lost")
+    (lines,) = formats.read(file, formats.Options(format="lines"))
+    queries = dict.fromkeys((line.title or line.snippet).strip() for line in lines.documents)
+    lists, failures = [], 0
+    for number, query in enumerate(tqdm(queries, unit=" queries", leave=False, disable=None), 1):
+        try:
+            results = fetch(query)
+        except (SourceError, InputError) as error:
+            note(f"{query}: {error}")
+            failures += 1
+            continue
+        note(f"{query}: {_summary(results)}")
+        if results.documents:
+            lists.append(formats.ResultList(results.documents, id=str(number), query=query))
+    if lists:
+        output.write(gold.write(lists).encode())
+    if failures:
+        raise click.ClickException(f"{failures} of {len(queries)} queries failed")
+
+
+def _show_sources() -> None:
+    offered = sources.offered()
+    for name, source in sources.SOURCES.items():
+        if source in offered:
+            state = "default" if source is offered[0] else "offered"
+        elif source.missing:
+            state = f"needs {' and '.join(source.missing)}"
+        else:
+            state = "offered once named in SEARCHCLUST_SOURCES"
+        click.echo(f"{name:<14} {state}")
