@@ -7,7 +7,6 @@ from clustering.semantics.similarity import (
     missing_files,
     sememe_matrix,
     text_similarity,
-    warm_up,
     word_similarity,
     word_vectors,
 )
@@ -19,7 +18,6 @@ __all__ = [
     "missing_files",
     "sememe_matrix",
     "text_similarity",
-    "warm_up",
     "word_similarity",
     "word_vectors",
 ]

@@ -19,7 +19,7 @@ INSTALL_EXTRA = "pip install 'searchclust[multilingual]'"
 MAX_TOKENS = 64
 # Far more than MAX_TOKENS can hold; it spares the tokenizer the rest of a long text.
 _MAX_CHARACTERS = 1000
-_BATCH_TOKENS = 512
+_BATCH_TOKENS = 256
 _MULTILINGUAL_BATCH = 16
 
 

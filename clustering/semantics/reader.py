@@ -2,7 +2,7 @@
 
 import gzip
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
@@ -43,9 +43,8 @@ def sememe_names(sememe: str) -> tuple[str, str]:
 
 def read_glossary(path: Path) -> Iterator[tuple[str, str]]:
     """Each sense: its folded word and its definition."""
-    for line in _lines(path):
-        word, _, definition = map(str.strip, line.split("\t"))
-        yield fold(word), definition
+    words, _, definitions = zip(*(line.split("\t") for line in _lines(path)), strict=True)
+    return zip(_folded(words), map(str.strip, definitions), strict=True)
 
 
 def read_hierarchy(path: Path) -> list[tuple[str, int]]:
@@ -66,9 +65,13 @@ def read_relations(path: Path) -> Iterator[tuple[str, str]]:
 def read_word_list(path: Path) -> Iterator[tuple[str, list[str]]]:
     """Each word of the later edition, with the Chinese names of the sememes of all its senses."""
     lines = _lines(path)
-    for word, sememes in zip(lines[::2], lines[1::2], strict=True):
-        if word.strip():
-            yield fold(word.strip()), sememes.split()
+    for word, sememes in zip(_folded(lines[::2]), lines[1::2], strict=True):
+        if word:
+            yield word, sememes.split()
+
+
+def _folded(words: Iterable[str]) -> list[str]:
+    return fold("\n".join(map(str.strip, words))).split("\n")
 
 
 def _lines(path: Path) -> list[str]:

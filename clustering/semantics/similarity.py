@@ -41,7 +41,7 @@ def word_similarity(words: Sequence[str], resources: Resources, measure: str = "
         similarity = hownet.load_hownet(resources).best_of_senses(
             words, lambda definitions: MEASURES[measure].load(resources)(definitions)
         )
-        if len(rows := np.flatnonzero(latin)) > 1:
+        if len(rows := np.flatnonzero(latin).tolist()) > 1:
             similarity[np.ix_(rows, rows)] = _cosines([words[row] for row in rows], resources)
     np.fill_diagonal(similarity, 1)
     return similarity
@@ -92,15 +92,8 @@ def link(one: str, other: str, resources: Resources) -> str:
     return reader.sememe_names(net.sememes[shared[0]])[1] if shared else ""
 
 
-def warm_up(resources: Resources) -> None:
-    """Load what the default methods use, compiling it if need be."""
-    hownet.load_hownet(resources)
-    liu_li.load_liu_li(resources)
-    load_vectors(resources)
-    load_features(resources)
-
-
 def _cosines(words: Sequence[str], resources: Resources) -> np.ndarray:
     vectors = word_vectors(words, resources)
-    cosines = vectors @ vectors.T
+    # Given one array twice, numpy computes half and mirrors it, which is slower at this size.
+    cosines = vectors @ vectors.T.copy()
     return np.clip(cosines, 0, 1, out=cosines)

@@ -4,11 +4,14 @@ import json
 from urllib.parse import quote
 
 import click
+from tqdm import tqdm
 
 from clustering.datafiles import DATA_FILES, DataFile
 from clustering.documents import Document
 from clustering.resources import Resources
-from clustering.semantics import MEASURES, warm_up
+from clustering.semantics import MEASURES
+from clustering.semantics.features import load_features
+from clustering.semantics.vectors import load_vectors
 from searchclust.datafiles.fetching import fetch, last_failure
 
 __all__ = ["compile_tables", "english_articles", "fetch", "last_failure", "missing", "prepare"]
@@ -30,11 +33,8 @@ def missing() -> list[DataFile]:
 
 def prepare(*, download: bool = True) -> None:
     """For a server's start: fetch what has not been tried, compile it, and say what is missing."""
-    untried = [entry for entry in missing() if download and not last_failure(entry)]
-    if untried:
-        click.echo(f"Fetching data files: {', '.join(entry.name for entry in untried)}", err=True)
-        for name, cause in fetch(untried, retry=False).items():
-            click.echo(f"Could not fetch {name}: {cause}", err=True)
+    for name, cause in fetch(missing() if download else [], retry=False).items():
+        click.echo(f"Could not fetch {name}: {cause}", err=True)
     compile_tables()
     if absent := ", ".join(entry.name for entry in missing()):
         click.echo(f"Running without {absent}. To fetch again: searchclust data", err=True)
@@ -44,9 +44,9 @@ def compile_tables() -> None:
     """Fill the cache, so that no search waits for it. This process keeps none of it in memory."""
     default = Resources.default()
     resources = Resources(default.folders, default.cache)
-    warm_up(resources)
-    for measure in MEASURES.values():
-        measure.load(resources)
+    tables = [*(measure.load for measure in MEASURES.values()), load_features, load_vectors]
+    for load in tqdm(tables, "Compiling word tables", delay=1, leave=False, disable=None):
+        load(resources)
 
 
 def english_articles() -> list[Document]:

@@ -5,6 +5,7 @@ import sys
 import tempfile
 import zipfile
 from pathlib import Path
+from threading import Event
 from time import monotonic
 
 import pooch
@@ -31,11 +32,11 @@ class Meter:
 
     total = 0
 
-    def __init__(self, entry: DataFile, bar: tqdm) -> None:
+    def __init__(self, entry: DataFile, bar: tqdm, interrupted: Event) -> None:
         self.seconds = GRACE_SECONDS + SECONDS_A_MEGABYTE * entry.megabytes
         self._deadline = monotonic() + self.seconds
         self._allowance = 2e6 * entry.megabytes + 1e6
-        self._bar = bar
+        self._bar, self._interrupted = bar, interrupted
 
     def update(self, size: int) -> None:
         # pooch's last call repeats the whole size.
@@ -43,6 +44,8 @@ class Meter:
             return
         self._bar.update(min(size, self._bar.total - self._bar.n))
         self._allowance -= size
+        if self._interrupted.is_set():
+            raise DownloadError("interrupted")
         if self._allowance < 0:
             raise DownloadError("the origin sent far more than the file's size")
         if monotonic() > self._deadline:
@@ -54,9 +57,9 @@ class Meter:
     close = reset
 
 
-def download(entry: DataFile, root: Path, bar: tqdm) -> None:
+def download(entry: DataFile, root: Path, bar: tqdm, interrupted: Event) -> None:
     """Put each of the entry's files that `root` has no sound copy of in its place there."""
-    meter = Meter(entry, bar)
+    meter = Meter(entry, bar, interrupted)
     try:
         for name, sha256 in entry.checksums.items():
             target = root / entry.folder / name
@@ -71,6 +74,7 @@ def download(entry: DataFile, root: Path, bar: tqdm) -> None:
     except (requests.Timeout, subprocess.TimeoutExpired) as error:
         raise DownloadError("the origin did not answer in time") from error
     except requests.HTTPError as error:
+        assert error.response is not None
         raise DownloadError(f"the origin answered {error.response.status_code}") from error
     except requests.RequestException as error:
         raise DownloadError("the origin could not be reached, or broke off") from error

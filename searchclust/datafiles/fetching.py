@@ -4,8 +4,11 @@ import shutil
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from threading import Event
 
+import click
 from filelock import FileLock
 from tqdm import tqdm
 
@@ -28,11 +31,7 @@ def fetch(entries: Sequence[DataFile], *, retry: bool = True) -> dict[str, str]:
         return {}
     with _exclusively(download_folder()):
         # Another process may have done the work while this one waited for the lock.
-        wanted = pending()
-        # Side by side, so that blocked origins cost one time-out in all.
-        with ThreadPoolExecutor(max(len(wanted), 1)) as pool:
-            causes = list(pool.map(_attempt, wanted, range(len(wanted))))
-    return {entry.name: cause for entry, cause in zip(wanted, causes, strict=True) if cause}
+        return _fetch_together(pending())
 
 
 def last_failure(entry: DataFile) -> str:
@@ -43,18 +42,32 @@ def last_failure(entry: DataFile) -> str:
         return ""
 
 
-def _attempt(entry: DataFile, line: int) -> str:
+def _fetch_together(entries: list[DataFile]) -> dict[str, str]:
+    """Side by side, so that blocked origins cost one time-out in all."""
+    if not entries:
+        return {}
+    click.echo(f"Fetching {', '.join(entry.name for entry in entries)}", err=True)
+    interrupted = Event()
+    with ThreadPoolExecutor(len(entries)) as pool:
+        try:
+            causes = list(pool.map(partial(_attempt, interrupted), entries, range(len(entries))))
+        finally:
+            interrupted.set()
+    return {entry.name: cause for entry, cause in zip(entries, causes, strict=True) if cause}
+
+
+def _attempt(interrupted: Event, entry: DataFile, line: int) -> str:
     from searchclust.datafiles.download import DownloadError, download
 
-    size = int(entry.megabytes * 1e6)
-    with tqdm(
-        desc=entry.name, total=size, unit="B", unit_scale=True, position=line, leave=False
-    ) as bar:
+    look = {"unit": "B", "unit_scale": True, "position": line, "leave": False, "disable": None}
+    with tqdm(desc=entry.name, total=int(entry.megabytes * 1e6), **look) as bar:
         try:
-            download(entry, download_folder(), bar)
+            download(entry, download_folder(), bar, interrupted)
         except DownloadError as error:
-            with suppress(OSError):
-                _failure_note(entry).write_text(str(error), "utf-8")
+            # Ctrl-C says nothing about the origin.
+            if not interrupted.is_set():
+                with suppress(OSError):
+                    _failure_note(entry).write_text(str(error), "utf-8")
             return str(error)
     _failure_note(entry).unlink(missing_ok=True)
     return ""

@@ -1,13 +1,11 @@
 """The real data files, for tests. `make test` fetches the English model into `TEST_HOME`."""
 
-import os
 import sys
 from functools import cache
 from pathlib import Path
 
-import pytest
-
 from clustering.resources import Resources
+from tests.support.needs import need
 
 SHARED_DATA = Path(__file__).parents[3] / "shared" / "data"
 TEST_HOME = Path(sys.prefix) / "test-home"
@@ -15,16 +13,13 @@ TEST_HOME = Path(sys.prefix) / "test-home"
 
 @cache
 def _resources() -> Resources:
-    named = os.environ.get("SEARCHCLUST_DATA_DIR")
-    folders = [SHARED_DATA, TEST_HOME / "data", *filter(None, [named])]
-    return Resources(folders, TEST_HOME / "cache")
+    return Resources([SHARED_DATA, TEST_HOME / "data"], TEST_HOME / "cache")
 
 
 def resources_with(*names: str) -> Resources:
     """Every data file that is at hand. Without one of `names` the test skips, or fails in CI."""
-    if absent := _resources().missing(names):
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up(f"needs the data files {', '.join(absent)}")
+    absent = _resources().missing(names)
+    need(not absent, f"the data files {', '.join(absent)}")
     return _resources()
 
 

@@ -64,9 +64,9 @@ class Sets:
         chosen = np.ones((len(self), 1), bool) if chosen is None else chosen
         own = self._members.T @ chosen.astype(np.float32)
         weights = (self._similarity @ own) * (own > 0)
-        if self._length and np.diff(self._starts).max() > self._length:
+        if self._length:
             for column in weights.T:
-                column[ranks(self._entry_set, -column) >= self._length] = 0
+                self._keep_heaviest(column, self._length)
         squares = np.zeros((self.count, weights.shape[1]), np.float32)
         np.add.at(squares, self._entry_set, weights * (self._similarity @ weights))
         return weights / (np.sqrt(squares) + TINY)[self._entry_set]
@@ -87,6 +87,13 @@ class Sets:
         centres = sparse.csr_array(layout, (self.count, len(self._space.terms)), copy=True)
         centres.eliminate_zeros()
         return centres
+
+    def _keep_heaviest(self, weights: Floats, length: int) -> None:
+        entries = np.flatnonzero(weights)
+        sets = self._entry_set[entries]
+        too_long = np.bincount(sets)[sets] > length
+        entries, sets = entries[too_long], sets[too_long]
+        weights[entries[ranks(sets, -weights[entries]) >= length]] = 0
 
     def _similarity_within_sets(self, keys: Ints, width: int) -> sparse.csr_array:
         """(entries, entries): S, where both words are in the same set."""

@@ -34,8 +34,8 @@ def k_means(
 ) -> list[Ints]:
     """Cut each `wanted` set into at most k parts, and at least two if it can: algorithm 4.
 
-    A document stays in a random part until another is closer. Were ties all to fall one way, a list
-    of unrelated documents would lose one document a split.
+    A document that is like no representative waits in a random part, and counts towards none. Were
+    such ties all to fall one way, a list of unrelated documents would lose one document a split.
     """
     lots = ranks(sets.member_set, random.random(len(sets)))
     part, members = lots % k, np.arange(len(sets))
@@ -46,7 +46,8 @@ def k_means(
         moved = np.where(better, closeness.argmax(axis=1), part)
         still_cut = np.bincount(np.unique(sets.member_set * k + moved) // k) > 1
         part = np.where((still_cut & wanted)[sets.member_set], moved, part)
-        before, chosen = chosen, part[:, None] == np.arange(k)
+        counted = closeness.any(axis=1) & wanted[sets.member_set]
+        before, chosen = chosen, (part[:, None] == np.arange(k)) & counted[:, None]
         if np.array_equal(before, chosen):
             break
     kept = wanted[sets.member_set]
