@@ -12,6 +12,7 @@ from searchclust import formats
 from searchclust.pages.refusals import explains_refusals
 from searchclust.pages.shown import clustering_as_shown
 from searchclust.searches import service
+from searchclust.sources import SOURCES
 
 
 @require_safe
@@ -21,12 +22,14 @@ def export(request: HttpRequest, search_id: str, format_name: str) -> HttpRespon
         raise Http404
     search, entry = service.find(search_id), formats.WRITERS[format_name]
     result = clustering_as_shown(request, search)
+    sources = map(SOURCES.get, search.sources)
     listing = formats.ResultList(
         service.documents(search),
         id=search.name,
         query=search.query,
         extras=[extra if isinstance(extra, dict) else {} for extra in service.extras(search)],
         subtopics=search.meta.get("subtopics", {}),
+        credit=" ".join(gettext(source.credit) for source in sources if source and source.credit),
     )
     response = HttpResponse(formats.write(entry.name, listing, result, gettext), entry.media_type)
     stem = slugify(search.query or PurePath(search.name).stem, allow_unicode=True)[:60]

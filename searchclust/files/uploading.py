@@ -35,7 +35,7 @@ def upload(request: OwnedRequest) -> HttpResponse:
         if len(lists) == 1 and lists[0].result:
             return redirect("pages:results", _store(request, name, lists[0], lists[0].query).pk)
     except InputError as error:
-        return _upload_page(request, _explained(error), 400)
+        return _upload_page(request, explained(error), 400)
     return redirect("files:preview", Upload.hold(request.owner, name, data).pk)
 
 
@@ -60,7 +60,7 @@ def preview(request: OwnedRequest, upload_id: str) -> HttpResponse:
             waiting.update(search=search)
             return redirect("pages:results", search.pk)
     except InputError as error:
-        context["problem"] = _explained(error)
+        context["problem"] = explained(error)
     return render(
         request, "files/preview.html", context, status=400 if "problem" in context else 200
     )
@@ -136,7 +136,8 @@ def _list_context(
     }
 
 
-def _explained(error: InputError) -> str:
+def explained(error: InputError) -> str:
+    """A refusal in the reader's language."""
     if isinstance(error, formats.FileError):
         values = {"name": error.source, "cause": error.message.translated(gettext)}
         return gettext("%(name)s: %(cause)s") % values

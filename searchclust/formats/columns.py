@@ -73,6 +73,7 @@ def as_result_list(table: Table, options: Options) -> ResultList:
         query=table.query,
         extras=[{name: row[name] for name in row if name not in used} for row in records],
         subtopics=table.subtopics,
+        judged=table.judged,
         result=table.result,
         names=names,
         columns=columns,

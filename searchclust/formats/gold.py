@@ -16,5 +16,6 @@ def _fields(listing: ResultList) -> dict[str, object]:
         "id": listing.id,
         "query": listing.query,
         "subtopics": listing.subtopics,
+        **({"judged": listing.judged} if listing.judged else {}),
         "docs": [document._asdict() | {"topics": topics} for document, topics in judged],
     }

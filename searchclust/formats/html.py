@@ -33,6 +33,7 @@ def write(export: Export) -> bytes:
         language="zh" if export.result.language == "zh" else "en",
         title=_text(export.title),
         summary=_text(summary),
+        credit=_text(export.listing.credit),
         folders_name=_text(translate(_("Folders"))),
         everything=_text(translate(_("All results"))),
         count=len(holders),

@@ -68,6 +68,7 @@ def _wrapped(value: Record, options: Options) -> Table:
     query, name = value.get("query") or hint, value.get("id")
     table.query = query.strip() if isinstance(query, str) else ""
     table.id = str(name) if isinstance(name, str | int) else ""
+    table.judged = judged if isinstance(judged := value.get("judged"), str) else ""
     if isinstance(subtopics, dict):
         options.limits.check_nesting(_depth(subtopics, options.limits))
         table.subtopics = {key: as_text(description) for key, description in subtopics.items()}
@@ -91,13 +92,15 @@ def _items(value: Record, limits: Limits) -> list[Any]:
         return _transposed(value, limits)
     flat = _flattened(value, limits)
     lists = {key: items for key, items in flat.items() if items and isinstance(items, list)}
-    named = {
-        key: items
+    # The documents are the list, or the object itself, that has the most fields of a document.
+    strengths = {
+        key: fields_named(_flattened(items[0], limits)) if isinstance(items[0], dict) else 0
         for key, items in lists.items()
-        if isinstance(items[0], dict) and fields_named(_flattened(items[0], limits))
     }
-    if not named and fields_named(value, exactly=True):
+    strongest = max(strengths.values(), default=0)
+    if fields_named(value, exactly=True) > strongest:
         return [value]
+    named = {key: lists[key] for key in lists if strengths[key] == strongest > 0}
     if not named and value and all(isinstance(item, dict) for item in value.values()):
         return [{"id": key, **item} for key, item in value.items()]
     if len(found := named or lists) > 1:

@@ -76,6 +76,7 @@ class Table:
     query: str = ""
     columns: Columns = field(default_factory=dict)
     subtopics: dict[str, str] = field(default_factory=dict)
+    judged: str = ""
     result: Clustering | None = None
     sheets: list[str] = field(default_factory=list)
     header: int | None = None
@@ -88,7 +89,8 @@ class ResultList:
 
     `extras` has each document's other columns (or is empty), `names` every column, and `columns`
     those chosen. `result` is the folders of a saved clustering. `sheets` starts with the one read.
-    `notes` tell of anything guessed or left out.
+    `notes` tell of anything guessed or left out. `judged` says how a gold list was judged, and
+    `credit` where the documents came from.
     """
 
     documents: list[Document]
@@ -96,12 +98,14 @@ class ResultList:
     query: str = ""
     extras: list[Record] = field(default_factory=list)
     subtopics: dict[str, str] = field(default_factory=dict)
+    judged: str = ""
     result: Clustering | None = None
     names: list[str] = field(default_factory=list)
     columns: Columns = field(default_factory=dict)
     sheets: list[str] = field(default_factory=list)
     header: int | None = None
     notes: list[Message] = field(default_factory=list)
+    credit: str = ""
 
     def cells(self, name: str) -> Iterator[Any]:
         """What each document has in one of the file's columns."""

@@ -16,6 +16,8 @@ def write(export: Export) -> bytes:
 
 def _lines(export: Export) -> Iterator[str]:
     yield from (f"# {_text(export.title)}", "")
+    if export.listing.credit:
+        yield from (_text(export.listing.credit), "")
     for path, folder in export.walk():
         level = min(len(path) + 1, 6)
         yield from (f"{'#' * level} {_text(folder.label)} ({len(folder.docs)})", "")

@@ -1,4 +1,4 @@
-"""A program of its own, which turns a workbook on standard input into JSON on standard output.
+"""A program of its own, which turns a workbook into JSON on standard output.
 
 calamine lays a sheet out in full, so two far-apart cells or one cell repeated a billion times can
 take all memory, and it then aborts the process. Here that costs only this one, under a cap.
@@ -8,11 +8,10 @@ import json
 import sys
 from contextlib import suppress
 from datetime import date, time, timedelta
-from io import BytesIO
 from typing import Any
 
 
-def main(memory: int, characters: int, wanted: str) -> None:
+def main(path: str, memory: int, characters: int, wanted: str) -> None:
     with suppress(ImportError, ValueError):  # Windows has no such limit, and macOS may refuse it.
         import resource
 
@@ -22,7 +21,7 @@ def main(memory: int, characters: int, wanted: str) -> None:
 
     answer: dict[str, Any]
     try:
-        book = calamine.load_workbook(BytesIO(sys.stdin.buffer.read()))
+        book = calamine.load_workbook(path)
         names = [
             sheet.name
             for sheet in book.sheets_metadata
@@ -62,4 +61,4 @@ def _finite(value: float) -> float | str:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3])
+    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), sys.argv[4])

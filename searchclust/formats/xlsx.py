@@ -7,6 +7,7 @@ import sys
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from searchclust.formats import grid
@@ -16,6 +17,8 @@ from searchclust.formats.messages import FileError, Message, excerpt
 from searchclust.formats.messages import gettext_noop as _
 from searchclust.limits import MIB
 
+PROGRAM = Path(__file__).with_name("workbook.py")
+TELLING_PARTS = {"content.xml": ".ods", "xl/workbook.bin": ".xlsb"}
 # What reading may take, in proportion to the file: enough for any sheet whose cells are real.
 BASE_MEMORY = 256 * MIB
 MEMORY_A_BYTE = 24
@@ -95,15 +98,19 @@ def _fitted(text: str) -> str:
 
 
 def _opened(data: bytes, options: Options) -> dict[str, Any]:
-    limits, size = options.limits, _unpacked_size(data)
+    limits = options.limits
+    suffix, size = _kind_and_size(data)
     limits.check_size(size)
-    program = [sys.executable, "-P", str(Path(__file__).with_name("workbook.py"))]
-    memory = BASE_MEMORY + MEMORY_A_BYTE * size
-    arguments = [str(memory), str(limits.size), options.sheet.replace("\0", "")]
-    try:
-        run = subprocess.run(program + arguments, input=data, capture_output=True, timeout=SECONDS)
-    except subprocess.TimeoutExpired:
-        raise FileError(REFUSALS["vast"]) from None
+    # calamine says why it cannot open a workbook only when a file's name tells it the kind.
+    with TemporaryDirectory(prefix="searchclust-") as folder:
+        path = Path(folder, "workbook").with_suffix(suffix)
+        path.write_bytes(data)
+        memory, sheet = BASE_MEMORY + MEMORY_A_BYTE * size, options.sheet.replace("\0", "")
+        command = [sys.executable, "-P", PROGRAM, path, memory, limits.size, sheet]
+        try:
+            run = subprocess.run(list(map(str, command)), capture_output=True, timeout=SECONDS)
+        except subprocess.TimeoutExpired:
+            raise FileError(REFUSALS["vast"]) from None
     if run.returncode:
         ran_out = run.returncode < 0 or b"memory" in run.stderr.lower()
         raise FileError(REFUSALS["vast" if ran_out else "damaged"])
@@ -115,11 +122,15 @@ def _opened(data: bytes, options: Options) -> dict[str, Any]:
     return book
 
 
-def _unpacked_size(data: bytes) -> int:
+def _kind_and_size(data: bytes) -> tuple[str, int]:
+    """The suffix that the workbook should have, and its size unpacked."""
     if not data.startswith(b"PK"):
-        return len(data)
+        # With a password, XLSX is wrapped in the container of the old format.
+        return ".xlsx" if "EncryptedPackage".encode("utf-16-le") in data else ".xls", len(data)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return sum(member.file_size for member in archive.infolist())
+            sizes = [(member.filename, member.file_size) for member in archive.infolist()]
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise FileError(REFUSALS["damaged"]) from None
+    suffix = next((TELLING_PARTS[name] for name, _size in sizes if name in TELLING_PARTS), ".xlsx")
+    return suffix, sum(size for _name, size in sizes)

@@ -1,0 +1,149 @@
+"""CSV and spreadsheets, as people save them."""
+
+import pytest
+
+from searchclust import formats
+from tests.formats.samples import (
+    CHINESE,
+    ENGLISH,
+    HEADER,
+    as_csv,
+    as_ods,
+    as_xlsx,
+    notes,
+    ods_row,
+    read,
+)
+
+CLEAN = as_csv([HEADER, *ENGLISH])
+both_kinds = pytest.mark.parametrize("write", [as_csv, as_xlsx])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(as_csv([HEADER, *ENGLISH], separator) for separator in ";\t|"),
+        "sep=;\r\n" + as_csv([HEADER, *ENGLISH], ";"),
+        CLEAN.replace("\r\n", "\r"),
+        CLEAN.replace("\r\n", ",,\n,,,\n\n"),
+        CLEAN.replace(",http", " , http"),
+        as_csv([("TITLE ", "Ｓｎｉｐｐｅｔ", "Url*"), *ENGLISH]),
+        as_csv([("标题", "摘要", "网址"), *ENGLISH]),
+        as_csv([("新闻標題", "Summary-摘要", "原文链接"), *ENGLISH]),
+        as_csv([("pageTitle", "Body text (plain)", "source_url"), *ENGLISH]),
+        as_csv([row[::-1] for row in (HEADER, *ENGLISH)]),
+        "".join(f"| {' | '.join(row)} |\n" for row in (HEADER, ["---"] * 3, *ENGLISH)),
+    ],
+)
+def test_another_way_of_saving_gives_the_same_documents(text):
+    listing = read(text, "list.csv")
+    assert (listing.documents, listing.notes) == (ENGLISH, [])
+
+
+@both_kinds
+def test_rows_that_are_no_documents_are_left_out_with_a_note(write):
+    rows = [[*row, 5] for row in ENGLISH]
+    header = [*HEADER, "visits"]
+    above = [["Results, March"], [], ["Subject", "jaguar"]]
+    listing = read(write([*above, header, rows[0], header, *rows[1:], ["Total", "", "", 15]]))
+    assert listing.documents == ENGLISH
+    assert "above the header, left out: 2, starting with “Results, March”" in notes(listing)
+    assert "Repeats of the header, left out: 1" in notes(listing)
+    assert "total" in notes(listing)
+
+
+@both_kinds
+def test_without_a_header_no_row_is_lost(write):
+    listing = read(write(ENGLISH), "list.csv")
+    assert listing.documents == ENGLISH
+    assert "no header" in notes(listing)
+
+
+def test_a_document_that_is_one_familiar_word_is_not_taken_for_the_header():
+    assert len(read("Big cats\nFast cars\nName\nGuitars\n", "list.csv").documents) == 4
+
+
+def test_unknown_names_are_a_header_and_their_columns_are_chosen_by_contents():
+    listing = read(as_csv([("no", "ti", "ab", "where"), *((7, *row) for row in ENGLISH)]), "a.csv")
+    assert (listing.documents, listing.extras[0]) == (ENGLISH, {"no": "7"})
+    assert "“ab” was chosen by its contents" in notes(listing)
+
+
+def test_a_name_that_only_looks_like_a_field_is_passed_over():
+    header = ("title id", "author name", "word count text", "文章标题", "正文", "email address")
+    listing = read(as_csv([header, (1, "Li", 12, *CHINESE[0][:2], "li@example.org")]))
+    assert listing.columns == {"title": ["文章标题"], "snippet": ["正文"], "url": []}
+
+
+def test_the_user_can_choose_join_and_drop_columns():
+    listing = read(CLEAN, columns={"title": [], "snippet": ["Snippet", "TITLE"]})
+    assert listing.documents[1] == ("", "A big cat of the Americas\nJaguar (animal)", ENGLISH[1][2])
+    assert listing.extras[1]["title"] == "Jaguar (animal)"
+    with pytest.raises(formats.FileError, match=r"no column “body”.*title, snippet, url"):
+        read(CLEAN, columns={"snippet": ["body"]})
+
+
+def test_the_user_can_say_where_the_header_is():
+    assert len(read(CLEAN, header=0).documents) == 4
+    assert read("a,b\nc,d\ne,f\n", header=2).names == ["c", "d"]
+
+
+def test_columns_of_one_name_are_both_kept():
+    assert read("title,tag,tag\nCats,big,wild\n").extras == [{"tag": "big", "tag (2)": "wild"}]
+
+
+def test_a_row_without_text_keeps_its_place():
+    listing = read("title,year\nCats,2020\n,2021\nCars\n")
+    assert [document.title for document in listing.documents] == ["Cats", "", "Cars"]
+    assert "no title and no text, kept: 1" in notes(listing)
+
+
+def test_commas_in_a_file_of_one_column_are_text():
+    listing = read('评论\n很好，很快\n"一般,""还行"""\nSlow, but cheap\n', "list.csv")
+    texts = [document.snippet for document in listing.documents]
+    assert texts == ["很好，很快", '一般,"还行"', "Slow, but cheap"]
+
+
+def test_a_quoted_cell_may_span_lines_and_be_long():
+    text = "word\n" * 50_000 + "end"
+    assert read(as_csv([HEADER, ("a", text, ""), *ENGLISH])).documents[0].snippet == text
+
+
+@pytest.mark.parametrize("last", ["Guitars", 'The 12" single', 'Ends in a quote"'])
+def test_a_stray_quote_in_unquoted_tsv_swallows_no_rows(last):
+    listing = read(f'title\ttext\n"Cats\tbig\nCars\tfast\n{last}\tloud\n', "list.tsv")
+    assert [document.title for document in listing.documents] == ['"Cats', "Cars", last]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('title,text\na,b\nc,"d\ne,f\n', "Line 3 opens a quote"),
+        ('title,text\na,"b\nc,"d"\ne,f\n', "Line 2 opens a quote"),
+        ("title,text\na,b\n\nc,d, and e\n", "Line 4 has 3 cells, but the header has 2"),
+    ],
+)
+def test_ambiguous_csv_is_refused_with_its_line(text, cause):
+    with pytest.raises(formats.FileError, match=cause):
+        read(text, "list.csv")
+
+
+def test_the_sheet_with_a_known_header_is_read_and_the_others_are_named():
+    data = as_xlsx([["Read me"], ["first"]], Cars=[HEADER, *ENGLISH], Fruit=[HEADER, *CHINESE])
+    listing = read(data)
+    assert listing.documents == ENGLISH
+    assert "“Cars” was read, and not: First, Fruit" in notes(listing)
+    assert read(data, sheet="Fruit").documents == CHINESE
+    with pytest.raises(formats.FileError, match=r"no sheet “Veg”.*First, Cars, Fruit"):
+        read(data, sheet="Veg")
+
+
+def test_a_table_away_from_the_corner_keeps_its_row_numbers_and_its_numbers():
+    listing = read(as_xlsx([["title", "year", "score"], [1984, 2020, 0.5]], corner=(4, 2)))
+    assert (listing.header, listing.documents[0].title) == (5, "1984")
+    assert listing.extras == [{"year": 2020, "score": 0.5}]
+
+
+def test_the_empty_rows_that_libreoffice_writes_to_the_end_of_a_sheet_cost_nothing():
+    data = as_ods([HEADER, *ENGLISH], ods_row([""], rows=1_048_000, columns=16_384))
+    assert read(data).documents == ENGLISH
