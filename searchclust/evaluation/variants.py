@@ -78,7 +78,7 @@ def _steps(text: str) -> list[str]:
     """In decimals, so that the third step of 0.1 is 0.3."""
     try:
         first, last, step = map(Decimal, text.split(":"))
-        count = int(min((last - first) // step, MOST_SWEEP_VALUES)) + 1
+        count = int(min((last - first) // step, Decimal(MOST_SWEEP_VALUES))) + 1
         return [str(first + number * step) for number in range(count)]
     except (ValueError, OverflowError, DecimalException):
         raise InputError(f"a range is written FIRST:LAST:STEP, not {text!r}") from None
