@@ -28,9 +28,11 @@ GAMMA = Parameter("gamma", float, 0.2, "Overlap above which a folder keeps Lingo
 # Semantic similarities run far higher than cosines, so the best β rises with α.
 _ALPHAS = (0, 0.3, 1)
 _BETAS = {"en": (0.16, 0.3, 0.66), "zh": (0.1, 0.26, 0.6)}
-_TUNED_SIZE = 100
-# A class grows more like everything as it grows, so in a long list one would swallow the rest.
-_RISE_A_TENFOLD = 0.1
+# A class grows more like everything as it grows. With more text than 100 search results have,
+# one would swallow the rest, unless β rose with the text's logarithm.
+_TUNED_SIZE = 1500
+_RISE_A_TENFOLD = 0.2
+_HIGHEST_BETA = 0.95
 
 
 def fuse(
@@ -43,7 +45,7 @@ def fuse(
     **lingo_parameters: Any,
 ) -> list[Folder]:
     alpha = alpha if alpha and _knows_words(corpus) else 0.0
-    beta = tuned_beta(corpus.language, alpha, len(corpus)) if beta is None else beta
+    beta = tuned_beta(corpus.language, alpha, corpus.counts.nnz) if beta is None else beta
     clusters = lingo.lingo(corpus, **lingo_parameters)
     items = _items(clusters, len(corpus))
     members = membership(items, len(corpus))
@@ -65,11 +67,11 @@ def fuse(
 
 
 def tuned_beta(language: str, alpha: float, size: int = _TUNED_SIZE) -> float:
-    """The default β for a list of `size` documents, between the values of α that were tuned."""
+    """The default β. `size` is the sum over the documents of their distinct words."""
     if language not in _BETAS:
         return tuned_beta("en", 0, size)
     rise = _RISE_A_TENFOLD * np.log10(max(size / _TUNED_SIZE, 1))
-    return round(float(np.interp(alpha, _ALPHAS, _BETAS[language]) + rise), 3)
+    return round(min(float(np.interp(alpha, _ALPHAS, _BETAS[language]) + rise), _HIGHEST_BETA), 3)
 
 
 def _knows_words(corpus: Corpus) -> bool:
