@@ -27,7 +27,7 @@ lint: .venv/.tools
 	$(BIN)/lint-imports
 
 check-package: .venv/.tools
-	$(BIN)/python .ci/check_package.py
+	$(BIN)/python -m pytest .ci/test_package.py
 
 # Pins what pyproject.toml declares. Existing pins stay unless you add UPGRADE=--upgrade.
 requirements: | .venv/.tools

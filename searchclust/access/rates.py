@@ -1,9 +1,9 @@
 """Counts each client's requests by the minute, in the cache that all web processes share."""
 
 import logging
-import time
 from collections.abc import Callable
 from ipaddress import ip_address
+from time import time
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -27,7 +27,7 @@ def uncounted(view: View) -> View:
 
 
 def refuse_too_many(request: HttpRequest, limit: Limit) -> HttpResponse | None:
-    minute, second = divmod(int(time.time()), 60)
+    minute, second = divmod(int(time()), 60)
     key = f"rate:{limit.name}:{minute}:{_client(request)}"
     try:
         cache.add(key, 0, timeout=120)

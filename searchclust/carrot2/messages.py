@@ -1,7 +1,6 @@
 """The body of a request or of a template file, checked for its shape."""
 
 import re
-from collections.abc import Container
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -51,19 +50,14 @@ def read_message(body: bytes) -> Message:
         ) from None
 
 
-def check_documents(documents: list[Any]) -> None:
-    for position, fields in enumerate(documents):
-        if not isinstance(fields, dict):
-            raise InputError(f"documents[{position}] must be an object")
-        for name, value in fields.items():
-            if not (STRING.accepts(value) or STRINGS.accepts(value)):
-                raise InputError(
-                    f"documents[{position}].{name} must be a string or an array of strings"
-                )
-
-
-def as_document(fields: dict[str, Any], boosted: Container[str]) -> Document:
-    """Every field is text to cluster, whatever its name. Boosted ones count as the title."""
-    title = [value for name, value in fields.items() if name in boosted]
-    rest = [value for name, value in fields.items() if name not in boosted]
-    return Document(as_text(title), as_text(rest))
+def as_document(fields: Any, position: int) -> Document:
+    """Every field is text to cluster, whatever its name."""
+    if not isinstance(fields, dict):
+        raise InputError(f"documents[{position}] must be an object")
+    for name, value in fields.items():
+        if not (STRING.accepts(value) or STRINGS.accepts(value)):
+            raise InputError(
+                f"documents[{position}].{name} must be a string or an array of strings"
+            )
+    rest = [value for name, value in fields.items() if name != "title"]
+    return Document(as_text(fields.get("title", "")), as_text(rest))

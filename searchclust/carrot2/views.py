@@ -12,7 +12,7 @@ from clustering import InputError
 from searchclust import limits
 from searchclust.carrot2 import filters, tuning
 from searchclust.carrot2.algorithms import ALGORITHMS, LANGUAGE_CODES, KMeans
-from searchclust.carrot2.messages import Message, as_document, check_documents, read_message
+from searchclust.carrot2.messages import Message, as_document, read_message
 from searchclust.carrot2.replies import error_reply, reply
 from searchclust.carrot2.request_templates import templates
 from searchclust.searches import service
@@ -48,6 +48,7 @@ def cluster(request: HttpRequest) -> HttpResponse:
     return reply(content, indent=_is_on(request, "indent"))
 
 
+@csrf_exempt
 @require_safe
 def list_components(request: HttpRequest) -> HttpResponse:
     content = {
@@ -62,13 +63,11 @@ def list_components(request: HttpRequest) -> HttpResponse:
 
 def _cluster(message: Message) -> tuple[list[dict[str, Any]], float]:
     limits.DOCUMENTS.check(len(message.documents))
-    check_documents(message.documents)
+    documents = [as_document(fields, place) for place, fields in enumerate(message.documents)]
     algorithm = _named("Algorithm", ALGORITHMS, message.algorithm)
     values = dict(tuning.checked(algorithm.rules, message.parameters))
     language = _named("Language", LANGUAGE_CODES, message.language)
 
-    boosted = set(values.get("matrixBuilder.boostFields") or ["title"])
-    documents = [as_document(fields, boosted) for fields in message.documents]
     parameters = {"language": language, **algorithm.parameters(values, len(documents))}
     asked = service.Request(algorithm.method, parameters, describe=isinstance(algorithm, KMeans))
     result = service.cluster(documents, values.get("queryHint", ""), asked, _dictionaries(values))
