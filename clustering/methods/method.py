@@ -1,7 +1,8 @@
 """What every method declares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from clustering.parameters import Parameter
 from clustering.results import Folder
@@ -15,7 +16,8 @@ class Method:
     It is never given a corpus of fewer than two documents with words. `slider` names the
     parameter that gives more folders as it rises. With `explains`, the function also takes
     `explanation`, a dict to fill with JSON-ready facts, or None when nobody asked.
-    `missing` names the data files that the method must do without on a corpus.
+    `missing` names the data files that the method must do without on a corpus. If the slider's
+    default is None, `slider_default(language, documents, parameters)` is about what it comes to.
     """
 
     name: str
@@ -26,3 +28,4 @@ class Method:
     max_documents: int
     explains: bool = False
     missing: Callable[[Corpus], list[str]] = lambda corpus: []
+    slider_default: Callable[[str, int, Mapping[str, Any]], float] | None = None

@@ -3,6 +3,7 @@
 `cosine`, `semantic` and `weighted` are this one routine with α = 0, 1 and 0.3.
 """
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -27,7 +28,7 @@ GAMMA = Parameter("gamma", float, 0.2, "Overlap above which a folder keeps Lingo
 
 # Semantic similarities run far higher than cosines, so the best β rises with α.
 _ALPHAS = (0, 0.3, 1)
-_BETAS = {"en": (0.16, 0.3, 0.66), "zh": (0.1, 0.26, 0.6)}
+_BETAS = {"en": (0.14, 0.3, 0.64), "zh": (0.1, 0.24, 0.64)}
 # A class grows more like everything as it grows. With more text than 100 search results have,
 # one would swallow the rest, unless β rose with the text's logarithm.
 _TUNED_SIZE = 1500
@@ -90,6 +91,10 @@ def _missing(corpus: Corpus) -> list[str]:
     return semantics.missing_files(corpus.language, corpus.resources)
 
 
+def _usual_beta(alpha: float, language: str, documents: int, given: Mapping[str, Any]) -> float:
+    return tuned_beta(language, given.get("alpha", alpha), _TUNED_SIZE * documents // 100)
+
+
 _variant = partial(Method, slider="beta", max_documents=2000, explains=True)
 _PARAMETERS = (BETA, GAMMA, *lingo.PARAMETERS)
 
@@ -98,12 +103,14 @@ COSINE = _variant(
     "Lingo, then merges its folders by the words that they share",
     partial(fuse, alpha=0.0),
     _PARAMETERS,
+    slider_default=partial(_usual_beta, 0.0),
 )
 SEMANTIC = _variant(
     "semantic",
     "Lingo, then merges its folders by what their words mean",
     partial(fuse, alpha=1.0),
     _PARAMETERS,
+    slider_default=partial(_usual_beta, 1.0),
     missing=_missing,
 )
 WEIGHTED = _variant(
@@ -111,5 +118,6 @@ WEIGHTED = _variant(
     "Lingo, then merges its folders by shared words and by meaning",
     fuse,
     (ALPHA, *_PARAMETERS),
+    slider_default=partial(_usual_beta, ALPHA.default),
     missing=_missing,
 )
