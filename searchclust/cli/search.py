@@ -27,7 +27,7 @@ def source_options(command: Command) -> Command:
 
 
 @click.command("search")
-@click.argument("words", nargs=-1, metavar="QUERY")
+@click.argument("typed", nargs=-1, metavar="QUERY")
 @click.option(
     "--source",
     "-s",
@@ -52,7 +52,7 @@ def source_options(command: Command) -> Command:
 @output_options
 @method_options
 def command(
-    words: tuple[str, ...],
+    typed: tuple[str, ...],
     names: tuple[str, ...],
     count: str | None,
     queries: str | None,
@@ -66,7 +66,7 @@ def command(
 
     Exits with 1 if the source fails. What it sent before failing is grouped, with a note.
     """
-    if bool(words) + bool(queries) + list_sources != 1:
+    if bool(typed) + bool(queries) + list_sources != 1:
         raise InputError("give one of QUERY, --queries and --list-sources")
     if list_sources:
         _show_sources()
@@ -80,7 +80,7 @@ def command(
     if queries:
         _write_lists(queries, chosen, fetch, output)
         return
-    query = " ".join(words).strip()
+    query = " ".join(typed).strip()
     try:
         results = fetch(query)
     except SourceError as error:

@@ -34,7 +34,7 @@ def _finder(words: Sequence[str]) -> re.Pattern[str]:
             patterns.append(f"({start})")
         else:
             ending = "s?" if len(word) <= 3 else "[a-z]{0,6}"
-            patterns.append(f"((?<![a-z0-9]){start}{ending}(?![a-z]))")
+            patterns.append(f"({start}(?<![a-z0-9]{start}){ending}(?![a-z]))")
     return re.compile("|".join(patterns))
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
+from urllib.parse import urlsplit
 
 from clustering.errors import InputError
 from clustering.parameters import Parameter
@@ -106,13 +107,21 @@ def _check_settings(source: Source) -> None:
     """Values are never quoted: an address may hold a password."""
     if source.missing:
         raise InputError(f"source {source.name!r} needs {' and '.join(source.missing)}")
-    if not (source.setting("URL") or "http://").lower().startswith(("http://", "https://")):
-        raise InputError(f"{source.variable('URL')} must begin with http:// or https://")
+    if source.setting("URL") and not _is_address(source.setting("URL")):
+        raise InputError(f"{source.variable('URL')} must be an http:// or https:// address")
     if not (source.setting("KEY").isascii() and source.setting("KEY").isprintable()):
         raise InputError(f"{source.variable('KEY')} holds characters that no key has")
     if source.setting("MAY_STORE") not in ("", "true", "false"):
         raise InputError(f"{source.variable('MAY_STORE')} must be true or false")
     _ = source.requests_a_second, timeout()  # Each refuses a bad value.
+
+
+def _is_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
 
 
 def timeout() -> float:

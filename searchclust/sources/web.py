@@ -1,12 +1,9 @@
 """Keyless web search through ddgs, which scrapes result pages with a client of its own."""
 
 import logging
-import time
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import count
-from math import ceil
 
 from clustering.documents import Document
 from searchclust.limits import N_
@@ -33,8 +30,13 @@ def search(request: Request) -> Iterator[Page]:
     strict = request.options["safe_search"] == "strict"
     engines: tuple[str, ...] = STRICT_ENGINES if strict else ENGINES
     for number in count(1):
-        with ThreadPoolExecutor(len(engines), THREAD_NAME) as pool:
-            answers = list(pool.map(partial(_ask, request, number), engines))
+        if request.seconds_left <= 0:
+            raise SourceError("timeout")
+        pool = ThreadPoolExecutor(len(engines), THREAD_NAME)
+        asked = [pool.submit(_ask, request, number, engine) for engine in engines]
+        pool.shutdown(wait=False)
+        done = wait(asked, PAGE_SECONDS).done
+        answers = [asking.result() if asking in done else None for asking in asked]
         if not any(answers):
             first_code = "silent" if [] in answers else "unreachable"
             raise SourceError(first_code if number == 1 else "stopped")
@@ -47,15 +49,14 @@ def _ask(request: Request, number: int, engine: str) -> list[Document] | None:
     from ddgs import DDGS
     from ddgs.exceptions import DDGSException
 
-    if request.seconds_left <= 0:
-        raise SourceError("timeout")
     language, country = locale(request)
-    seconds = min(PAGE_SECONDS, ceil(request.seconds_left))
-    started = time.monotonic()
+    if (engine, country) == ("duckduckgo", "gb"):
+        country = "uk"
     try:
-        hits = DDGS(timeout=seconds).text(
+        # Its time-out is the later one, since it may report that as "No results found."
+        hits = DDGS(timeout=PAGE_SECONDS + 1).text(
             request.query,
-            region=f"{'uk' if country == 'gb' else country}-{language}",
+            region=f"{country}-{language}",
             safesearch=_SAFE_SEARCH[request.options["safe_search"]],
             timelimit=_PERIODS.get(request.options["period"]),
             max_results=None,
@@ -63,9 +64,7 @@ def _ask(request: Request, number: int, engine: str) -> list[Document] | None:
             backend=engine,
         )
     except DDGSException as error:
-        # ddgs says "No results found." of an engine that it gave up waiting for, too.
-        answered = str(error) == "No results found." and time.monotonic() - started < seconds
-        return [] if answered else None
+        return [] if str(error) == "No results found." else None
     return [document(hit.get("title"), hit.get("body"), hit.get("href")) for hit in hits]
 
 

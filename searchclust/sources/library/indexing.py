@@ -4,8 +4,7 @@ import hashlib
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from clustering.documents import Document
 from clustering.errors import InputError
@@ -14,8 +13,9 @@ from searchclust.sources.library import database
 from searchclust.sources.library.terms import terms
 from searchclust.sources.text import plain
 
-_BATCH = 1000
+_BATCH_CHARACTERS = 500_000
 Row = tuple[int, str, str]
+Item = TypeVar("Item", Row, Document)
 
 
 class Collection(NamedTuple):
@@ -49,8 +49,7 @@ class Writer:
         )
         outdated = self._members(collection)
         new = known = blank = 0
-        remaining = iter(documents)
-        while batch := list(islice(remaining, _BATCH)):
+        for batch in _batches(documents):
             ids, fresh = self._store(batch)
             self.connection.executemany(
                 "INSERT OR IGNORE INTO members VALUES (?, ?)", [(collection, id) for id in ids]
@@ -79,7 +78,7 @@ class Writer:
     def rebuild(self) -> None:
         self.connection.execute("INSERT INTO fulltext (fulltext) VALUES ('delete-all')")
         rows = self.connection.execute("SELECT id, title, text FROM documents")
-        while batch := rows.fetchmany(_BATCH):
+        for batch in _batches(rows):
             self._index(batch)
 
     def record_alphabet(self) -> None:
@@ -132,11 +131,24 @@ class Writer:
         )
         orphans = "FROM documents WHERE id NOT IN (SELECT document FROM members)"
         rows = self.connection.execute(f"SELECT id, title, text {orphans}")
-        while batch := rows.fetchmany(_BATCH):
+        for batch in _batches(rows):
             self._index(batch, "delete")
         self.connection.execute(f"DELETE {orphans}")
         # Until the index is merged, deleted words stay in the file.
         self.connection.execute("INSERT INTO fulltext (fulltext) VALUES ('optimize')")
+
+
+def _batches(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """Sized by their text, so that books take no more memory than abstracts."""
+    batch: list[Item] = []
+    size = 0
+    for item in items:
+        batch.append(item)
+        size += sum(len(str(field)) for field in item)
+        if size > _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    yield batch
 
 
 def is_current(connection: sqlite3.Connection) -> bool:

@@ -16,6 +16,9 @@ _PAUSE = re.compile(rf"(?<={UNSPACED}) ?[^\w\s]+ ?(?={UNSPACED})")
 _BARRIER = "\ue000"
 # SQLite would drop the signs, and C++ would be C.
 _SPELLED_OUT = {"c++": "cplusplus ", "c#": "csharp ", "f#": "fsharp "}
+_TOKEN = re.compile(r"[^\x00-/:-@\[-`{-\x7f]+")  # Between ASCII spaces and signs.
+# Each token of a phrase costs a pass over the documents that hold it.
+_LONGEST_PHRASE = 12
 
 
 def terms(lines: Sequence[str]) -> list[str]:
@@ -31,7 +34,7 @@ def match_expression(query: str) -> str:
     """An FTS5 query in which all of the user's text is quoted, and so is never syntax."""
     words = required_words(query)
     *required, whole = (
-        '"{}"'.format(" ".join(phrase.replace('"', " ").split()))
+        '"{}"'.format(" ".join(_TOKEN.findall(phrase)[:_LONGEST_PHRASE]))
         for phrase in terms([*words, query])
     )
     # Stop words alone mean something only in order: The Who, to be or not to be.

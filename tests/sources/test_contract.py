@@ -1,0 +1,169 @@
+"""What holds for every source that is reached over HTTP."""
+
+import logging
+import socket
+import traceback
+
+import pytest
+
+from searchclust.sources import SOURCES, SourceError, fetch
+from tests.support import services
+from tests.support.services import KEY, SERVICES, status
+
+every_source = pytest.mark.parametrize("name", SERVICES)
+# ddgs has a client of its own, which hides every status: see test_web.py.
+on_our_client = pytest.mark.parametrize("name", [name for name in SERVICES if name != "web"])
+
+
+def failure(name, query="jaguar"):
+    with pytest.raises(SourceError) as raised:
+        fetch(name, query)
+    return raised.value
+
+
+def test_every_remote_source_has_a_stand_in():
+    assert set(SERVICES) == {name for name, source in SOURCES.items() if source.kind != "local"}
+
+
+@every_source
+def test_it_gets_a_hundred_results_or_says_that_the_service_gives_fewer(name, serve):
+    serve(name)
+    counts = []
+    results = fetch(name, "jaguar", on_progress=counts.append)
+    size = min(100, SOURCES[name].max_count)
+    assert [found.title for found in results.documents] == [f"Result {n + 1}" for n in range(size)]
+    assert (results.outcome, results.sources) == ("complete", [name])
+    assert counts == sorted(counts) and counts[-1] == size
+    said = [notice.text() for notice in results.notices]
+    assert said == ([f"{SOURCES[name].title} gives at most 50 results."] if size < 100 else [])
+
+
+@every_source
+@pytest.mark.parametrize("count", [3, 1000])
+def test_the_count_can_be_changed_as_far_as_the_service_allows(name, count, serve):
+    serve(name)
+    assert len(fetch(name, "jaguar", count=count).documents) == min(count, SOURCES[name].max_count)
+
+
+@on_our_client
+def test_a_short_list_is_complete_and_its_text_is_plain(name, serve):
+    serve(name, 31)
+    results = fetch(name, "jaguar")
+    assert (results.outcome, len(results.documents), results.notices) == ("complete", 31, [])
+    assert results.documents[4].snippet == "苹果 & <vector> number 5"
+    assert results.documents[4].url.startswith("https://")
+
+
+@on_our_client
+def test_no_results_is_empty_and_no_failure(name, serve):
+    server = serve(name, 0)
+    results = fetch(name, "jaguar")
+    assert (results.outcome, results.documents, len(server.calls)) == ("empty", [], 1)
+
+
+def _fail_after_first_page(server, name):
+    normal = server.answer
+    later = {
+        "web": lambda call: call.fields.keys() & {"s", "page", "b"},
+        "pubmed": lambda call: not call.fields.get("id", "1,").startswith("1,"),
+    }.get(name, lambda call: len(server.calls) > 1)
+    server.answer = lambda call: status(500) if later(call) else normal(call)
+
+
+ADMISSIONS = {
+    "elasticsearch": lambda reply: reply | {"_shards": {"failed": 1}},
+    "solr": lambda reply: reply | {"responseHeader": {"partialResults": True}},
+    "arxiv": lambda reply: reply.replace(">40<", ">900<"),
+}
+
+
+# These two answer once, and never say that something is missing.
+@pytest.mark.parametrize("name", [name for name in SERVICES if name not in ("bocha", "baidu")])
+def test_what_came_before_trouble_is_kept_and_called_partial(name, serve):
+    server = serve(name, 40 if name in ADMISSIONS else 2000)
+    if name in ADMISSIONS:
+        normal = server.answer
+        server.answer = lambda call: ADMISSIONS[name](normal(call))
+    else:
+        _fail_after_first_page(server, name)
+    results = fetch(name, "jaguar", count=1000)
+    assert results.outcome == "partial" and results.documents[0].title == "Result 1"
+    assert results.notices[0].text().count(SOURCES[name].title) == 1
+
+
+@on_our_client
+def test_a_malformed_reply_is_a_failure_and_never_an_empty_answer(name, serve):
+    server = serve(name)
+    bomb = '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'
+    for body in ("", "<html>Log in</html>", '{"results": [', {}, [1], "null", "[" * 10**5, bomb):
+        server.answer = lambda call, body=body: body
+        assert failure(name).code == "malformed", body[:20]
+
+
+@on_our_client
+def test_a_refused_key_is_not_tried_again_and_appears_nowhere(name, serve, caplog):
+    server = serve(name)
+    server.answer = lambda call: status(401, {"error": "bad key", "api-key": KEY})
+    with caplog.at_level(logging.DEBUG):
+        error = failure(name, "private matter")
+    assert (error.code, error.retryable, len(server.calls)) == ("refused", False, 1)
+    told = f"{caplog.text} {error.notice.to_dict()} {traceback.format_exception(error)}"
+    assert KEY not in told and "matter" not in caplog.text
+
+
+@on_our_client
+def test_a_long_retry_after_fails_at_once_and_keeps_later_searches_away(name, serve):
+    server = serve(name)
+    server.answer = lambda call: status(429, Retry_After=120)
+    assert failure(name).code in ("rate_limited", "quota")
+    assert (failure(name, "puma").code, len(server.calls)) == ("rate_limited", 1)
+
+
+@on_our_client
+def test_a_passing_fault_is_tried_again(name, serve):
+    server = serve(name, 5)
+    normal = server.answer
+    server.answer = lambda call: status(503) if len(server.calls) == 1 else normal(call)
+    assert fetch(name, "jaguar").outcome == "complete"
+
+
+@every_source
+@pytest.mark.parametrize("fault", ["hang", "drip_body"])
+def test_a_slow_service_is_given_up_at_the_deadline(name, fault, serve, monkeypatch):
+    monkeypatch.setenv("SEARCHCLUST_SOURCE_TIMEOUT", "0.15")
+    serve(name).answer = lambda call: getattr(services, fault)
+    error = failure(name)
+    assert (error.code, error.retryable) == ("timeout", True)
+
+
+@on_our_client
+def test_a_huge_reply_is_refused(name, serve):
+    serve(name).answer = lambda call: services.endless()
+    assert str(failure(name)).endswith("sent a reply of more than 20 MB.")
+
+
+@every_source
+def test_a_service_that_is_down_is_unreachable(name, serve):
+    server = serve(name)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        server.url = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv(SOURCES[name].variable("URL"), server.url)
+            error = failure(name)
+    assert (error.code, error.retryable) == ("unreachable", True)
+    assert KEY not in "".join(traceback.format_exception(error))
+
+
+@every_source
+def test_query_syntax_never_reaches_the_service(name, serve):
+    server = serve(name, 3)
+    fetch(name, '!!g :fr <3 -cat NOT "c++" ${x} {!lucene}a* insource:/b/ [ti]')
+    sent = str([call.fields for call in server.calls]).replace(" AND all:", " ")
+    assert "g fr 3 cat not c++ x lucene a insource b ti" in sent or "cat c++ x lucene" in sent
+
+
+@every_source
+def test_a_query_of_syntax_alone_asks_nothing(name, serve):
+    server = serve(name)
+    assert (fetch(name, '"*" ?').outcome, server.calls) == ("empty", [])
