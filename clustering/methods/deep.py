@@ -1,7 +1,5 @@
 """Adaptive fusion with sentence embeddings as its semantic half."""
 
-from dataclasses import replace
-
 from clustering.arrays import Floats, Ints, unit_rows
 from clustering.methods.adaptive import ALPHA, DETAIL, fuse_adaptively
 from clustering.methods.method import Method
@@ -10,6 +8,7 @@ from clustering.semantics import embed
 from clustering.text.corpus import Corpus
 
 _CENTRING = 0.75
+_STRICTNESS = 1.25
 
 
 def deep(corpus: Corpus, *, detail: float, alpha: float) -> list[Folder]:
@@ -22,14 +21,14 @@ def deep(corpus: Corpus, *, detail: float, alpha: float) -> list[Folder]:
         # What all the results share is the query, which tells none of them apart.
         return unit_rows(embeddings[rows] - _CENTRING * embeddings[rows].mean(axis=0))
 
-    return fuse_adaptively(corpus, meaning, detail, alpha)
+    return fuse_adaptively(corpus, meaning, detail, alpha, _STRICTNESS)
 
 
 DEEP = Method(
     "deep",
     "Adaptive fusion with sentence embeddings: better folders, more slowly",
     deep,
-    (replace(DETAIL, default=1.3), replace(ALPHA, default=0.3)),
+    (DETAIL, ALPHA),
     slider="detail",
     max_documents=10_000,
 )

@@ -13,7 +13,7 @@ Kinds = NDArray[np.uint8]
 # Kinds from LETTER up make words. A MARK joins or parts words according to its neighbours.
 _UNSEEN, SPACE, BREAK, MARK, LETTER, HANGUL, KATAKANA, HIRAGANA, HAN = range(9)
 
-_MARKS = "'-./_+#·"
+_MARKS = "'-./_+#·,"
 _LOOK_ALIKES = dict(zip("’ʼ‐‑・•‧･．İ", "''--····.i", strict=True))
 _SCRIPTS = {
     "CJK UNIFIED": HAN,

@@ -60,19 +60,19 @@ def _settle_marks(codes: Codes, kinds: Kinds) -> None:
     letter_before, letter_after = kinds[at - 1] == LETTER, kinds[at + 1] == LETTER
     between_letters = letter_before & letter_after
     one_letter_before = letter_before & (kinds[at - 2] != LETTER) & (before > ord("9"))
-    dot = mark == ord(".")
+    dot, comma = mark == ord("."), mark == ord(",")
 
-    decimal = between_letters & (before <= ord("9")) & (after <= ord("9"))
+    in_number = between_letters & (dot | comma) & (before <= ord("9")) & (after <= ord("9"))
     initials = one_letter_before & letter_after & (kinds[at + 2] != LETTER)
     sign = ((mark == ord("+")) | (mark == ord("#"))) & ~letter_after
     sign &= (letter_before & (before > ord("9"))) | ((before == mark) & (kinds[at - 2] == LETTER))
-    in_word = (between_letters & (mark == ord("'"))) | (dot & (decimal | initials)) | sign
+    in_word = (between_letters & (mark == ord("'"))) | in_number | (dot & initials) | sign
 
     last_two = codes[at - 2].astype(np.int64) << 32 | before
     abbreviation = (last_two[:, None] == _ABBREVIATIONS).any(axis=1) & (kinds[at - 3] != LETTER)
     abbreviation |= one_letter_before & (codes[at - 2] != ord("'"))
     name_dot = (mark == ord("·")) & (kinds[at - 1] >= LETTER) & (kinds[at + 1] >= LETTER)
-    joins = between_letters | name_dot | (dot & abbreviation)
+    joins = (between_letters & ~comma) | name_dot | (dot & abbreviation)
     kinds[at] = np.where(in_word, LETTER, np.where(joins, SPACE, BREAK))
 
 
@@ -87,7 +87,8 @@ def _chinese_word_ends(codes: Codes, kinds: Kinds) -> Ints:
     # Each run of Chinese, with one blank after it.
     kept = np.flatnonzero(han[1:] | han[:-1]) + 1
     words = rjieba.cut(decode(np.where(han[kept], codes[kept], _BLANK)))
-    return kept[np.fromiter(map(len, words), np.intp, len(words)).cumsum() - 1]
+    ends = kept[np.fromiter(map(len, words), np.intp, len(words)).cumsum() - 1]
+    return ends[han[ends]]
 
 
 def _words(blanked: Codes, starts: Ints, ends: Ints) -> list[str]:

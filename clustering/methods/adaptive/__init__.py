@@ -21,9 +21,10 @@ from clustering.text.corpus import Corpus
 # Given the distinct documents and their places in the input, a row of features for each.
 Meaning = Callable[[Corpus, Ints], sparse.csr_array | Floats | None]
 
-_LEAST_FIT = 0.07
+_MOST_FOLDERS = 18
+_LEAST_FIT = 0.08
 
-DETAIL = Parameter("detail", float, 1.0, "Higher values give more and smaller folders", 0.3, 3)
+DETAIL = Parameter("detail", float, 1.0, "Higher values give more and smaller folders", 0.4, 3)
 ALPHA = Parameter("alpha", float, 0.25, "Weight of meaning against wording", 0, 1)
 
 
@@ -31,7 +32,10 @@ def adaptive(corpus: Corpus, *, detail: float, alpha: float) -> list[Folder]:
     return fuse_adaptively(corpus, lambda distinct, _: features.sememes(distinct), detail, alpha)
 
 
-def fuse_adaptively(corpus: Corpus, meaning: Meaning, detail: float, alpha: float) -> list[Folder]:
+def fuse_adaptively(
+    corpus: Corpus, meaning: Meaning, detail: float, alpha: float, strictness: float = 1
+) -> list[Folder]:
+    """`strictness` scales the threshold, for a `meaning` that makes documents more alike."""
     rows, original_of = originals(corpus, _sample_size(len(corpus)))
     if len(rows) < 2:
         return []
@@ -43,9 +47,9 @@ def fuse_adaptively(corpus: Corpus, meaning: Meaning, detail: float, alpha: floa
     if alpha and (semantic := meaning(distinct, rows)) is not None:
         halves = [(1 - alpha, halves[0][1]), (alpha, semantic)]
     corpus.progress("grouping", len(corpus) // 3, len(corpus))
-    similarity = grouping.smoothed(grouping.similarities(halves, len(sample)))
-    threshold = grouping.find_threshold(similarity, detail)
-    groups = grouping.settle(similarity, threshold, grouping.fuse(similarity, threshold))
+    similarity = grouping.smoothed(grouping.similarities(halves, len(sample)), detail)
+    threshold = grouping.find_threshold(similarity, detail, strictness)
+    groups = grouping.settle(similarity, threshold, grouping.fuse(similarity, threshold, detail))
     groups = grouping.largest(groups, _most_folders(len(rows), detail), 2)
     if groups.max() < 0 or not len(sample.phrases):
         return []
@@ -76,7 +80,7 @@ def _sample_size(documents: int) -> int:
 
 
 def _most_folders(documents: int, detail: float) -> int:
-    return round(15 * detail**1.5 * np.clip(np.log10(documents) - 2, 1, 3))
+    return round(_MOST_FOLDERS * detail * np.clip((documents / 500) ** 0.5, 1, 4))
 
 
 def _place(closeness: Floats, sampled: Ints) -> tuple[Ints, Floats]:
@@ -97,6 +101,6 @@ ADAPTIVE = Method(
     adaptive,
     (DETAIL, ALPHA),
     slider="detail",
-    max_documents=250_000,
+    max_documents=200_000,
     missing=lambda corpus: corpus.resources.missing(INPUTS if corpus.language == "zh" else ()),
 )

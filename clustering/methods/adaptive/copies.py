@@ -14,7 +14,8 @@ def originals(corpus: Corpus, compared: int) -> tuple[Ints, Ints]:
     """One document of each set of copies, and for every document, its own one's place among them.
 
     They come in a scrambled order that depends on their words alone: any start of it is a fair
-    sample, and the input's order leaves no trace. Near copies are sought among the first `compared`.
+    sample, and the input's order leaves no trace. Near copies are sought among the first
+    `compared`.
     """
     counts = corpus.counts
     alphabetical = np.array(sorted(range(len(corpus)), key=corpus.documents.__getitem__))

@@ -9,7 +9,7 @@ from clustering.text.corpus import Corpus
 
 _WEAK_WORD = 0.2
 _BESIDE_QUERY = 0.5
-_CHARACTER = 0.7
+_CHARACTER = 0.8
 # What a feature of one document alone adds to that document's length.
 _UNSHARED = 0.1
 

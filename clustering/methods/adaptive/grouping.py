@@ -10,9 +10,9 @@ from clustering.arrays import TINY, Floats, Ints, shared_columns
 # Feature matrices with a row a document, each with its weight in the similarity.
 Halves = list[tuple[float, sparse.csr_array | Floats]]
 
-_NEIGHBOURS = 1.75
-_SELF = 0.5
-_BACKGROUND = 1.25
+_NEIGHBOURS = 1.5
+_SELF = 0.35
+_BACKGROUND = 1.28
 _MARGIN = 0.125
 _SHORT = 0.3
 _HIGHEST_THRESHOLD = 0.7
@@ -31,7 +31,7 @@ def similarities(halves: Halves, sample: int) -> Floats:
     return total
 
 
-def smoothed(similarity: Floats) -> Floats:
+def smoothed(similarity: Floats, detail: float) -> Floats:
     """The cosines once each document is mixed with its nearest neighbours.
 
     Two snippets on one topic often share no word, while their neighbourhoods share many.
@@ -39,7 +39,7 @@ def smoothed(similarity: Floats) -> Floats:
     size = len(similarity)
     others = similarity.copy()
     np.fill_diagonal(others, 0)
-    neighbours = min(round(_NEIGHBOURS * size**0.5), size - 1)
+    neighbours = int(np.clip(round(_NEIGHBOURS * size**0.5 / detail), 1, size - 1))
     furthest = np.partition(others, -neighbours, axis=1)[:, -neighbours, None]
     mixture = others * (others >= furthest)
     np.fill_diagonal(mixture, _SELF)
@@ -48,7 +48,7 @@ def smoothed(similarity: Floats) -> Floats:
     return products / lengths / lengths[:, None]
 
 
-def find_threshold(similarity: Floats, detail: float) -> float:
+def find_threshold(similarity: Floats, detail: float, strictness: float) -> float:
     """A margin above how alike this list's unrelated documents are: its lower quartile.
 
     In a short list one chance word counts for more, so the margin is wider.
@@ -56,24 +56,25 @@ def find_threshold(similarity: Floats, detail: float) -> float:
     pairs = squareform(similarity, checks=False)
     background = np.partition(pairs, len(pairs) // 4)[len(pairs) // 4]
     margin = _MARGIN * max(100 / len(similarity), 1) ** _SHORT
-    return min(float(detail * (_BACKGROUND * background + margin)), _HIGHEST_THRESHOLD)
+    threshold = _BACKGROUND * background * detail**0.25 + margin * detail
+    return min(float(strictness * threshold), _HIGHEST_THRESHOLD)
 
 
-def fuse(similarity: Floats, threshold: float) -> Ints:
+def fuse(similarity: Floats, threshold: float, detail: float) -> Ints:
     """Each document's group: the most alike merge first, for as long as they pass `threshold`."""
     tree = linkage(np.maximum(1 - squareform(similarity, checks=False), 0), "average")
-    tree[_across_gaps(tree), 2] = 1
+    tree[_across_gaps(tree, _GAP * detail**0.5), 2] = 1
     return fcluster(tree, 1 - threshold, "distance").astype(np.intp) - 1
 
 
-def _across_gaps(tree: np.ndarray) -> list[int]:
+def _across_gaps(tree: np.ndarray, gap: float) -> list[int]:
     """The merges of two groups that are each far closer within than to the other."""
     sizes, within = [1.0] * (len(tree) + 1), [1.0] * (len(tree) + 1)
     gaps = []
     for merge, (left, right, distance, size) in enumerate(tree.tolist()):
         one, other = int(left), int(right)
         m, n = sizes[one], sizes[other]
-        if min(m, n) >= _LEAST_APART and 1 - distance < _GAP * min(within[one], within[other]):
+        if min(m, n) >= _LEAST_APART and 1 - distance < gap * min(within[one], within[other]):
             gaps.append(merge)
         pairs = within[one] * m * (m - 1) + within[other] * n * (n - 1) + 2 * (1 - distance) * m * n
         within.append(pairs / (size * (size - 1)))

@@ -6,7 +6,7 @@ from clustering.arrays import Flags, Floats, Ints
 from clustering.text.corpus import Corpus
 
 # Each is the factor by which one trait raises or lowers a phrase's worth.
-_WITH_QUERY = 1.45
+_WITH_QUERY = 1.65
 _IN_TITLES = 1.1
 _UNTITLED_WORD = 0.6
 _SCRAP = 0.3
@@ -21,9 +21,7 @@ _EASY_LENGTH = 3
 # A phrase starts to be a scrap when this share of its documents have one longer form.
 _SCRAP_FROM = 0.5
 # Stop words that names have inside them. Any other marks a piece of a sentence.
-_LINKS = (
-    "of and & the in on at for from to a de la del di du der und von van 的 与 和 之 の".split()
-)  # noqa: SIM905
+_LINKS = "of and & the in on at for from to a de la del di du der und von van 的 与 和 之 の"
 
 
 def readability(corpus: Corpus) -> Floats:
@@ -41,7 +39,7 @@ def readability(corpus: Corpus) -> Floats:
     in_title = tokens.fields % 2 == 0
     titled = share(in_title[phrases.positions])
     is_weak = vocabulary.is_weak & ~vocabulary.is_query
-    links = phrases.count(vocabulary.stop_words(_LINKS))
+    links = phrases.count(vocabulary.stop_words(_LINKS.split()))
     traits = (
         (_WITH_QUERY, phrases.count(vocabulary.is_query) > 0),
         (_IN_TITLES, titled),

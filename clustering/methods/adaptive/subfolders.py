@@ -10,7 +10,7 @@ from clustering.text.corpus import Corpus
 
 _LEAST_PARENT = 8
 _MOST = 8
-_LEAST_READABLE = 0.65
+_LEAST_READABLE = 0.78
 # Shares of a sub-folder's results: of its parent's at most, of those with its words at least,
 # and not yet in a sibling at least.
 _MOST_OF_PARENT = 0.8
