@@ -29,13 +29,13 @@ def compiled(
     """`wrap(build(resources))`, where `build` reads no data file but those named in `inputs`."""
 
     def load() -> Loaded:
-        key = _key(resources, inputs)
+        key = cache_key(resources, inputs)
         path = resources.cache and resources.cache / f"{name}-{key}.npz"
         arrays = _read(path) if path else None
         if arrays is None:
             arrays = build(resources)
             # A download may have landed meanwhile, and these arrays would belie their key.
-            if path and key == _key(resources, inputs):
+            if path and key == cache_key(resources, inputs):
                 _write(path, arrays)
         return wrap(arrays)
 
@@ -55,7 +55,8 @@ def positions(names: Iterable[str]) -> dict[str, int]:
     return {name: position for position, name in enumerate(names)}
 
 
-def _key(resources: Resources, inputs: Sequence[str]) -> str:
+def cache_key(resources: Resources, inputs: Sequence[str]) -> str:
+    """Changes with the format, and with which of `inputs` are at hand."""
     found = [dict(DATA_FILES[name].checksums) for name in inputs if resources.find(name)]
     return hashlib.sha256(repr((FORMAT, found)).encode()).hexdigest()[:16]
 

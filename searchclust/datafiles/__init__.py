@@ -4,14 +4,11 @@ import json
 from urllib.parse import quote
 
 import click
-from tqdm import tqdm
 
 from clustering.datafiles import DATA_FILES, DataFile
 from clustering.documents import Document
 from clustering.resources import Resources
-from clustering.semantics import MEASURES
-from clustering.semantics.features import load_features
-from clustering.semantics.vectors import load_vectors
+from searchclust.datafiles.compiling import compile_tables
 from searchclust.datafiles.fetching import fetch, last_failure
 
 __all__ = ["compile_tables", "english_articles", "fetch", "last_failure", "missing", "prepare"]
@@ -38,15 +35,6 @@ def prepare(*, download: bool = True) -> None:
     compile_tables()
     if absent := ", ".join(entry.name for entry in missing()):
         click.echo(f"Running without {absent}. To fetch again: searchclust data", err=True)
-
-
-def compile_tables() -> None:
-    """Fill the cache, so that no search waits for it. This process keeps none of it in memory."""
-    default = Resources.default()
-    resources = Resources(default.folders, default.cache)
-    tables = [*(measure.load for measure in MEASURES.values()), load_features, load_vectors]
-    for load in tqdm(tables, "Compiling word tables", delay=1, leave=False, disable=None):
-        load(resources)
 
 
 def english_articles() -> list[Document]:
