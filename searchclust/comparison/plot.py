@@ -10,7 +10,7 @@ from searchclust.comparison.truth import SCORES
 
 METHOD = "weighted"
 ALPHAS = tuple(step / 10 for step in range(11))
-TICK = 0.25
+TICK = 0.1
 
 
 def sweep(columns: list[Column]) -> tuple[Column, list[Column]]:
@@ -20,9 +20,10 @@ def sweep(columns: list[Column]) -> tuple[Column, list[Column]]:
 
 
 def lay_out(scores: list[dict[str, float]]) -> dict[str, Any]:
-    """Places are percentages of the plot's width and height. ARI can fall below zero."""
-    lowest = min(0, min(score["ari"] for score in scores) // TICK)
-    ticks = [step * TICK for step in range(int(lowest), round(1 / TICK) + 1)]
+    """Places are percentages of the plot's width and height. The scale ends at 1."""
+    lowest = min(score[name] for score in scores for name in SCORES)
+    tick = TICK if lowest >= 0.4 else 2 * TICK
+    ticks = [step * tick for step in range(int(min(lowest, 0.85) // tick), round(1 / tick) + 1)]
 
     def down(value: float) -> float:
         return 100 * (1 - value) / (1 - ticks[0])

@@ -142,7 +142,7 @@ async function choose(folder) {
   state.folder = folder;
   record(state);
   await redraw();
-  find(".inspector-scroll").scrollTop = 0;
+  find(".inspector").scrollTop = 0;
   if (folder) find("#chosen > *").scrollIntoView({ block: "nearest" });
 }
 

@@ -29,9 +29,8 @@ export function mark() {
   for (const node of findAll("[data-docs]", root)) {
     const shared = sharedWith(docs, node);
     node.classList.toggle("marked", shared > 0);
-    if (!node.matches(".folder")) continue;
-    node.style.setProperty("--share", `${(100 * shared) / docsOf(node).length}%`);
-    find(".count", node).dataset.shared = shared;
+    if (node.matches(".folder, .ribbon")) node.style.setProperty("--share", shared / docsOf(node).length);
+    if (node.matches(".folder")) find(".count", node).dataset.shared = shared;
   }
 }
 

@@ -2,29 +2,35 @@
 
 from collections.abc import Iterable
 
-from django.http import HttpResponse
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from clustering import InputError
+from searchclust import formats
 from searchclust.comparison import judgements
 from searchclust.comparison.models import GoldFile, Judgement
-from searchclust.pages.refusals import explains_refusals
+from searchclust.files.choices import options_from
+from searchclust.files.uploading import explained
+from searchclust.formats.messages import excerpt
+from searchclust.pages.refusals import refuse
 from searchclust.searches.middleware import OwnedRequest
 
 
 @require_POST
-@explains_refusals
 def open_file(request: OwnedRequest) -> HttpResponse:
     upload = request.FILES.get("file")
-    if upload is None:
-        raise InputError(_("Choose a file to open."), "file")
-    from searchclust import formats
-
-    lists = formats.read_stream(upload, upload.name)
-    return redirect(judgements.import_lists(lists, upload.name or "", request.owner))
+    if not isinstance(upload, UploadedFile):
+        return refuse(request, _("Choose a file to open."), 400)
+    name = excerpt(upload.name, 200)
+    try:
+        lists = formats.read_bytes(upload.read(), name, options_from(QueryDict()))
+        return redirect(judgements.import_lists(lists, name, request.owner))
+    except InputError as error:
+        return refuse(request, explained(error), 400)
 
 
 @require_safe
