@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from clustering import InputError
 from searchclust import limits
 from searchclust.pages import tree
-from searchclust.pages.address import Address
+from searchclust.pages.address import Address, declared
 from searchclust.pages.preferences import go_back
 from searchclust.pages.refusals import explains_refusals, refuse
 from searchclust.pages.shown import Shown, show_finished
@@ -87,6 +87,10 @@ def _record(shown: Shown, label: str) -> Address:
     tree.apply_edit(shown.branches, ids, label)  # refuses what could not be shown afterwards
     limits.EDITS.check(search.edits.count() + 1)
     address = replace(shown.address, folder=(), filter="", view="")
+    if address.method:
+        # Defaults are written out, so that it leads to these folders even if they change.
+        defaults = {p.name: p.default for p in declared(address.method) if p.default is not None}
+        address = replace(address, parameters=defaults | address.parameters)
     with transaction.atomic():
         for grouping in shown.groupings or [None]:
             service.keep(search, grouping)

@@ -13,10 +13,11 @@ from clustering import METHODS
 from clustering.datafiles import DATA_FILES
 from searchclust import formats, sources
 from searchclust.access.rates import uncounted
-from searchclust.pages import listing, slider, tree
+from searchclust.pages import listing, tree
 from searchclust.pages.address import REMIX, VIEWS, Address, declared
 from searchclust.pages.refusals import explains_refusals
 from searchclust.pages.shown import NotReadyError, Shown, show, spelled_out
+from searchclust.pages.slider import STEP, Slider
 from searchclust.pages.steering import page_of
 from searchclust.pages.templatetags.site import progress_text
 from searchclust.searches import service
@@ -43,17 +44,18 @@ private = cache_control(private=True, no_cache=True)
 def results(request: OwnedRequest, search_id: str) -> HttpResponse:
     search = service.find(search_id)
     address = Address.parse(request.GET.urlencode())
+    shown = None
     try:
         shown = show(search, address, _FIRST_WAIT)
     except NotReadyError as unready:
         context = _unready(search, unready)
     else:
         context = _folders(shown)
-    context |= _controls(search, address)
+    context |= _controls(search, address, shown.result.language if shown else "")
     context["is_owner"] = search.belongs_to(request.owner)
     context["listed"] = search.status == Status.DONE and search.count > 0
     if context["listed"]:
-        context |= _list(search, context.get("shown"), request.GET.get("page"))
+        context |= _list(search, shown, request.GET.get("page"))
     return render(request, "pages/results.html", context)
 
 
@@ -113,7 +115,7 @@ def _selection_kind(ids: list[str]) -> str:
     return tree.OTHER if tree.OTHER in ids else ("none", "one", "several")[min(len(ids), 2)]
 
 
-def _controls(search: Search, address: Address) -> dict[str, Any]:
+def _controls(search: Search, address: Address, language: str) -> dict[str, Any]:
     asked = spelled_out(search, address)
     method = METHODS[asked.method]
     unselected = replace(address, folder=())
@@ -126,8 +128,8 @@ def _controls(search: Search, address: Address) -> dict[str, Any]:
         "method": method,
         "declared": declared(method.name),
         "parameters": asked.parameters,
-        "step": slider.step_of(method, asked.parameters),
-        "slider": slider.STEP,
+        "slider": Slider(method, asked.parameters, language, search.count),
+        "steps": STEP,
         "can_remix": address.remix < REMIX.maximum,
         "views": VIEWS.items(),
         "methods": list(METHODS),

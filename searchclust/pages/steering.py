@@ -15,11 +15,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from clustering import COMMON_PARAMETERS, METHODS, InputError
-from searchclust.pages import slider
 from searchclust.pages.address import REMIX, Address, declared
 from searchclust.pages.parameter_form import read_parameters, without_defaults
 from searchclust.pages.refusals import explains_refusals
 from searchclust.pages.shown import NotReadyError, show, show_finished, spelled_out
+from searchclust.pages.slider import STEP, Slider
 from searchclust.pages.tree import OTHER
 from searchclust.searches import service
 from searchclust.searches.models import Search
@@ -58,9 +58,9 @@ def _method(search: Search, at: Address, form: QueryDict) -> Address:
 
 
 def _step(search: Search, at: Address, form: QueryDict) -> Address:
-    method = METHODS[spelled_out(search, at).method]
-    value = slider.stops(method)[slider.STEP.parse(form["step"])]
-    return _regrouped(search, at, **{method.slider: value})
+    asked = spelled_out(search, at)
+    slider = Slider(METHODS[asked.method], asked.parameters, form.get("detected", ""), search.count)
+    return _regrouped(search, at, **slider.moved_to(STEP.parse(form["step"])))
 
 
 def _parameters(search: Search, at: Address, form: QueryDict) -> Address:

@@ -30,7 +30,8 @@ export function post(url, fields, options = {}) {
 
 /** Whether a key press is a bare one, outside any field, and so free to be a shortcut. */
 export function isShortcut(event) {
-  const typing = event.target.closest?.("input, textarea, select, dialog");
+  const fields = "input:not([type=checkbox], [type=range]), textarea, select";
+  const typing = event.target.closest?.(`${fields}, dialog[open], :popover-open`);
   return !(typing || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented);
 }
 

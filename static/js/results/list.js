@@ -28,7 +28,7 @@ function row(position) {
   heading.hidden = !title && !address;
   if (url) heading.firstChild.href = url;
   where.firstChild.textContent = title ? address : "";
-  if (site) where.append(Object.assign(fromTemplate("hide-site"), { value: site }));
+  if (site && store.hasSeveralSites) where.append(Object.assign(fromTemplate("hide-site"), { value: site }));
   text.append(...mark(snippet));
   folders.append(...(places.get(position) ?? []).map(place));
   return item;

@@ -22,7 +22,12 @@ on("click", "[data-copy-link]", (event, button) => {
     .then(() => navigator.clipboard.writeText(location.href))
     .then(() => say(button.dataset.copyLink), () => say(location.href));
 });
-document.addEventListener("toggle", ({ target }) => target.open && find("[name=rename]", target)?.select(), true);
+// At once, not on "toggle", which comes later: the first letters typed would be shortcuts.
+on("click", "#renaming:not([open]) > summary", (event, { parentElement: menu }) => {
+  event.preventDefault();
+  menu.open = true;
+  find("[name=rename]", menu).select();
+});
 addEventListener("popstate", followAddress);
 
 // Until the results are here, the folders are plain links, which work as they are.

@@ -15,6 +15,7 @@ function chip(template, value, count) {
 }
 
 function topSites() {
+  if (!store.hasSeveralSites) return [];
   const sites = store.shown().map((position) => store.documents[position].site);
   return [...Map.groupBy(sites.filter(Boolean), (site) => site)]
     .map(([site, all]) => [site, all.length])

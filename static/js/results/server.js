@@ -65,7 +65,8 @@ async function load(url, options = {}, remember = "replaceState") {
     if (!response.ok) return refused(page);
     if (new URL(response.url).pathname !== location.pathname) return location.assign(response.url);
     // What was selected or typed while the page waited is newer than the address asked for.
-    if (response.redirected) history[remember](null, "", response.url);
+    const isNew = response.redirected && response.url !== location.href;
+    if (isNew) history[remember](null, "", response.url);
     swap(page);
     await adopt();
   } catch (error) {

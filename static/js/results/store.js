@@ -25,6 +25,7 @@ export const store = {
   query: "",
   /** {title, snippet, url, site, address} for each position. */
   documents: [],
+  hasSeveralSites: false,
   /** The top folders, the left-overs last: {id, label, colour, docs, fit, words, marks, clusters}. */
   folders: [],
   /** The query's words, as the results write them. */
@@ -76,6 +77,7 @@ export const store = {
 
 export function setDocuments(listed) {
   store.documents = listed.documents;
+  store.hasSeveralSites = new Set(listed.documents.map(({ site }) => site)).size > 1;
   folded = listed.folded;
 }
 
