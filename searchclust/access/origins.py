@@ -59,4 +59,4 @@ def _may_start_work(request: HttpRequest) -> bool:
         match = resolve(request.path_info)
     except Resolver404:
         return False
-    return not match.captured_kwargs and match.namespace != "access"
+    return not match.kwargs and match.namespace != "access"

@@ -35,13 +35,18 @@ def account(request: HttpRequest, changed: bool = False) -> HttpResponse:
     user = cast(User, request.user)
     form = TokenForm(request.POST if request.method == "POST" else None)
     secret = Token.issue(user, form.cleaned_data["name"]) if form.is_valid() else ""
-    context = {"form": form, "secret": secret, "tokens": user.tokens.all(), "changed": changed}
+    context = {
+        "form": form,
+        "secret": secret,
+        "tokens": Token.objects.filter(user=user),
+        "changed": changed,
+    }
     return render(request, "access/tokens.html", context)
 
 
 @require_POST
 def revoke(request: HttpRequest, digest: str) -> HttpResponse:
-    cast(User, request.user).tokens.filter(digest=digest).delete()
+    Token.objects.filter(user=cast(User, request.user), digest=digest).delete()
     return redirect("access:account")
 
 

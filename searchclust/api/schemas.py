@@ -16,7 +16,7 @@ Parameters = Annotated[
 ]
 _SOURCE = {"type": "string", "enum": [source.name for source in sources.offered()]}
 _TEXTS = {name: {"type": "string"} for name in ("title", "snippet", "url")}
-_EXAMPLE_DOCUMENTS = [
+_EXAMPLE_DOCUMENTS: list[Any] = [
     {"title": "Jaguar cars", "snippet": "Luxury cars built in England."},
     {"title": "Used Jaguar cars", "snippet": "Prices and reviews of luxury cars."},
     {"title": "Jaguar, the big cat", "snippet": "The largest big cat of the Americas."},

@@ -1,9 +1,9 @@
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, cast
 
 from django.http import HttpRequest, HttpResponse
-from django.urls import path, re_path
+from django.urls import URLPattern, path, re_path
 from django.views.decorators.csrf import csrf_exempt
 from django.views.generic import RedirectView
 
@@ -30,8 +30,8 @@ def _nothing_here(request: HttpRequest) -> HttpResponse:
     return refuse(request, 404, "no such address; /api/docs lists them")
 
 
-_operations: list[Any]
-_operations, _, app_name = api.urls
+app_name = api.urls_namespace
+_operations = cast(list[URLPattern], api.urls[0])
 for _operation in _operations:
     _operation.callback = _refusing_methods_in_json(_operation.callback)
     if _operation.name == "search":

@@ -99,7 +99,7 @@ def read_search(
         "sources": search.sources,
         "page": reverse("pages:results", args=[search.id]),
     }
-    return _json({**status, **about, **grouping.result, "documents": documents})
+    return _json({**status, **about, **grouping.clustering.to_dict(), "documents": documents})
 
 
 @api.delete(

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import sqrt
+from math import inf, sqrt
 from typing import Any
 
 from clustering import METHODS, Folder
@@ -48,12 +48,12 @@ class Algorithm:
 
 
 class Stock(Algorithm):
-    """One of Carrot2's three. Its counts have wider ranges than ours, so they are clipped."""
+    """One of Carrot2's three. Its counts may go higher than ours, so they are clipped."""
 
     def parameters(self, values: Mapping[str, Any], documents: int) -> dict[str, Any]:
         given = super().parameters(values, documents)
         return {
-            declared.name: min(max(given[declared.name], declared.minimum), declared.maximum)
+            declared.name: min(given[declared.name], declared.maximum or inf)
             for declared in METHODS[self.method].parameters
             if declared.name in given
         }
@@ -62,7 +62,7 @@ class Stock(Algorithm):
 class Lingo(Stock):
     def parameters(self, values: Mapping[str, Any], documents: int) -> dict[str, Any]:
         """Carrot2's count is a scale, on the square root of the list's length."""
-        count = int(values.get("desiredClusterCount", 30) / 10 * sqrt(documents))
+        count = max(1, int(values.get("desiredClusterCount", 30) / 10 * sqrt(documents)))
         return super().parameters({**values, "desiredClusterCount": count}, documents)
 
 

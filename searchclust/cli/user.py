@@ -1,5 +1,6 @@
 """`searchclust user`: the accounts of a site that has login on."""
 
+import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -50,10 +51,12 @@ def token(name: str, label: str) -> None:
 @click.argument("name")
 def disable(name: str) -> None:
     """Shut a user out and revoke their tokens. What they stored stays."""
+    from searchclust.access.models import Token
+
     user = _find(name)
     user.is_active = False
     user.save()
-    user.tokens.all().delete()
+    Token.objects.filter(user=user).delete()
     click.echo(f"Disabled {name}.")
 
 
@@ -78,13 +81,12 @@ def _save_with_password(user: "User") -> None:
     from django.contrib.auth.password_validation import validate_password
     from django.core.exceptions import ValidationError
 
-    stdin = click.get_text_stream("stdin")
     try:
         user.full_clean(exclude=["password"])
-        if stdin.isatty():
+        if sys.stdin.isatty():
             secret = click.prompt("Password", hide_input=True, confirmation_prompt=True)
         else:
-            secret = stdin.readline().rstrip("\r\n")
+            secret = sys.stdin.readline().rstrip("\r\n")
         validate_password(secret, user)
     except ValidationError as error:
         raise InputError(" ".join(error.messages)) from error

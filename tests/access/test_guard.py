@@ -138,3 +138,13 @@ def test_asking_for_status_never_counts(client, public):
     assert [client.get("/api/methods").status_code for _ in range(2)] == [200, 429]
     assert client.get(f"/api/searches/{search}").status_code == 200
     assert client.delete(f"/api/searches/{search}").status_code == 429
+
+
+def test_counts_live_in_redis_and_the_site_still_answers_without_it(
+    client, public, settings, redis_server
+):
+    backend = "django.core.cache.backends.redis.RedisCache"
+    settings.CACHES = {"default": {"BACKEND": backend, "LOCATION": redis_server.url}}
+    assert statuses(client, *["192.0.2.1"] * 3) == [200, 200, 429]
+    redis_server.stop()
+    assert statuses(client, "192.0.2.1") == [200]
