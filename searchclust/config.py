@@ -15,6 +15,7 @@ from clustering.resources import home_folder
 from searchclust.limits import LIMITS
 
 ON, OFF = ("TRUE", "ON", "YES", "1"), ("FALSE", "OFF", "NO", "0")
+SHORTEST_KEY = 50
 LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
 DATABASE_ENGINES = ("django.db.backends.sqlite3", "django.db.backends.postgresql")
 
@@ -56,11 +57,13 @@ class Config:
 
     def secret_key(self) -> str:
         """The operator's key, or else one made on the first start and kept in the home folder."""
-        file = self.home / "secret_key"
+        file, given = self.home / "secret_key", _text("SEARCHCLUST_SECRET_KEY")
+        if 0 < len(given) < SHORTEST_KEY:
+            raise InputError(f"SEARCHCLUST_SECRET_KEY needs {SHORTEST_KEY} characters or more")
         try:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            if key := _text("SEARCHCLUST_SECRET_KEY"):
-                return key
+            if given:
+                return given
             with FileLock(self.home / "secret_key.lock"):
                 file.touch(mode=0o600)
                 if not file.stat().st_size:

@@ -6,7 +6,7 @@ import sys
 
 from searchclust.startup import end_with_parent, start_django
 
-NICENESS = 10
+NICENESS = 5
 
 
 def main(search_id: str, grouping_ids: list[int], address: str) -> None:

@@ -18,19 +18,21 @@ from tests.support.site import Site, is_a_setting
 
 pytest_plugins = ["tests.support.browser"]
 
+# Done on import, so that the conftest files below this one can import the site's modules.
+_home = tempfile.TemporaryDirectory(prefix="searchclust-")
+for _name in filter(is_a_setting, list(os.environ)):
+    del os.environ[_name]
+os.environ.update(
+    DJANGO_SETTINGS_MODULE="searchclust.settings",
+    SEARCHCLUST_HOME=_home.name,
+    SEARCHCLUST_SOURCES="library,examples",
+    SEARCHCLUST_DOWNLOADS="off",
+)
+django.setup()
 
-def pytest_configure(config):
-    home = tempfile.TemporaryDirectory(prefix="searchclust-")
-    config.add_cleanup(home.cleanup)
-    for name in filter(is_a_setting, list(os.environ)):
-        del os.environ[name]
-    os.environ.update(
-        DJANGO_SETTINGS_MODULE="searchclust.settings",
-        SEARCHCLUST_HOME=home.name,
-        SEARCHCLUST_SOURCES="library,examples",
-        SEARCHCLUST_DOWNLOADS="off",
-    )
-    django.setup()
+
+def pytest_unconfigure():
+    _home.cleanup()
 
 
 @pytest.fixture(scope="session")

@@ -1,17 +1,20 @@
-"""The web server's round: finish or resend what workers lost, and delete what has expired."""
+"""The web server's chores: finish or resend what workers lost, and delete what has expired."""
 
 import logging
 import threading
 import time
+from collections.abc import Callable
 from datetime import UTC, datetime
 
 from django.conf import settings
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from searchclust import spool
 from searchclust.celery import SPOOL
+from searchclust.files.models import Upload
 from searchclust.searches import dispatch, keeping, signals
 from searchclust.searches.models import UNFINISHED, Grouping, Job, Search, Status, Worker, after
 from searchclust.searches.problems import Problem, problem
@@ -21,14 +24,15 @@ logger = logging.getLogger(__name__)
 MOST_ATTEMPTS = 3
 BATCH = 100
 LONG_AGO = datetime.fromtimestamp(0, UTC)
-ROUNDS_IN_A_TIMEOUT = 15
 
 # When this process last saw a live worker. A server that has just started gives them time.
 _worker_seen = time.monotonic()
 
 
 def start() -> None:
-    threading.Thread(target=_keep_house, name="housekeeping", daemon=True).start()
+    timeout = settings.CONFIG.worker_timeout
+    for chore, pause in ((look_after_jobs, timeout / 15), (remove_expired, 4 * timeout)):
+        threading.Thread(target=_repeat, args=(chore, pause), daemon=True).start()
 
 
 def has_workers() -> bool:
@@ -49,7 +53,7 @@ def reason_to_give_up(job: Job) -> Problem | None:
     return None if has_workers() else problem("no_worker")
 
 
-def make_round() -> None:
+def look_after_jobs() -> None:
     global _worker_seen
     alive = set(Worker.alive().values_list("name", flat=True))
     if alive:
@@ -59,15 +63,15 @@ def make_round() -> None:
             _rescue(job, alive)
     _resend(Search.objects.all(), "pk")
     _resend(Grouping.objects.exclude(search__status__in=UNFINISHED), "search")
-    remove_expired()
 
 
 def remove_expired() -> None:
     expired = Search.objects.filter(expires__lte=timezone.now())
-    if batch := list(expired.values_list("pk", flat=True)[:BATCH]):
+    while batch := list(expired.values_list("pk", flat=True)[:BATCH]):
         keeping.remove(expired.filter(pk__in=batch))
-    if long_gone := list(Worker.objects.filter(seen__lt=after(-24 * 3600)).values_list("pk")):
-        Worker.objects.filter(pk__in=[name for (name,) in long_gone]).delete()
+    Upload.remove_expired()
+    Session.objects.filter(expire_date__lt=timezone.now()).delete()
+    Worker.objects.filter(seen__lt=after(-24 * 3600)).delete()
     spool.remove_abandoned(SPOOL, idle_for=settings.CONFIG.queue_timeout)
 
 
@@ -99,11 +103,11 @@ def _resend(jobs: QuerySet[Search] | QuerySet[Grouping], search_field: str) -> N
                 break
 
 
-def _keep_house() -> None:
+def _repeat(chore: Callable[[], None], pause: float) -> None:
     while True:
         try:
-            make_round()
+            chore()
         except Exception:
             logger.exception("housekeeping failed")
             connection.close()
-        time.sleep(settings.CONFIG.worker_timeout / ROUNDS_IN_A_TIMEOUT)
+        time.sleep(pause)

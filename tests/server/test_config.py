@@ -1,0 +1,68 @@
+import logging
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from clustering import InputError
+from searchclust import logs
+from searchclust.config import Config
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("REDIS_URL", "localhost:6379"),
+        ("REDIS_URL", "redis://:hunter2@host:port/0"),
+        ("DATABASE_URL", "mysql://user:hunter2@host/name"),
+        ("DATABASE_URL", "postgres://user:hunter2@host:port/name"),
+        ("DATABASE_URL", "sqlite://:memory:"),
+        ("DATABASE_URL", "hunter2"),
+        ("SEARCHCLUST_DEBUG", "maybe"),
+        ("SEARCHCLUST_EXPIRY_DAYS", "0"),
+        ("SEARCHCLUST_TASK_TIMEOUT", "nan"),
+        ("SEARCHCLUST_LOG_LEVEL", "loud"),
+        ("SEARCHCLUST_LIMIT_DOCUMENTS", "many"),
+        ("SEARCHCLUST_SECRET_KEY", "hunter2"),
+    ],
+)
+def test_a_bad_setting_is_named_and_no_password_is_quoted(monkeypatch, recwarn, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(InputError, match=name) as refusal:
+        Config.from_environment().secret_key()
+    assert "hunter2" not in str(refusal.value) + str([warning.message for warning in recwarn])
+
+
+def test_the_secret_key_is_made_once_and_is_private(monkeypatch, tmp_path):
+    monkeypatch.setenv("SEARCHCLUST_HOME", str(tmp_path / "home"))
+    config = Config.from_environment()
+    assert config.secret_key() == config.secret_key()
+    assert len(config.secret_key()) >= 50 and not config.debug
+    assert (config.home / "secret_key").stat().st_mode & 0o077 == 0
+
+
+def test_settings_can_be_read_without_starting_django():
+    code = "import searchclust.config, sys; sys.exit('django.conf' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_docs_name_every_setting():
+    source = (ROOT / "searchclust" / "config.py").read_text()
+    page = (ROOT / "docs" / "settings.md").read_text()
+    names = set(re.findall(r'"((?:SEARCHCLUST|REDIS|DATABASE)_[A-Z_]+)"', source))
+    assert len(names) > 8
+    assert [name for name in names if f"`{name}`" not in page] == []
+
+
+def test_a_logged_error_gives_its_place_but_not_its_message():
+    query = "a private query"
+    try:
+        raise KeyError(query)
+    except KeyError:
+        record = logging.makeLogRecord({"msg": "failed", "exc_info": sys.exc_info()})
+    line = logs.Discreet().format(record)
+    assert "KeyError" in line and "test_config.py" in line and query not in line

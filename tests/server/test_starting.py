@@ -1,0 +1,74 @@
+"""`searchclust serve`, from its first start to Ctrl-C."""
+
+import signal
+import socket
+
+import psutil
+import pytest
+
+from tests.support.site import children
+
+
+def test_two_first_starts_at_once_both_serve_and_ctrl_c_stops_everything(new_site):
+    first = new_site()
+    second = new_site(first.home)
+    for site in (first, second):
+        site.server = site.launch("serve")
+    search_id = first.await_workers(2).start_search("jaguar", source="examples")
+    assert second.await_workers(2).finished(search_id)["outcome"] == "complete"
+
+    server = psutil.Process(first.server.pid)
+    listening = [each.laddr for each in server.net_connections() if each.status == "LISTEN"]
+    assert listening == [("127.0.0.1", first.port)]
+    assert (first.home / "searchclust.sqlite3").stat().st_mode & 0o077 == 0
+
+    for site, stop in ((first, signal.SIGINT), (second, signal.SIGTERM)):
+        (worker,) = children(site.server)
+        site.server.send_signal(stop)
+        assert site.server.wait(30) == 0
+        assert not worker.is_running()
+        assert "Traceback" not in site.log and "ERROR" not in site.log
+
+
+def test_damaged_data_files_are_named_and_searches_go_on_without_them(new_site):
+    site = new_site()
+    for name in ("data/hownet/glossary.txt", "data/hownet/hierarchy.txt", "library.sqlite3"):
+        (site.home / name).parent.mkdir(parents=True, exist_ok=True)
+        (site.home / name).write_bytes(b"half a download" * 100)
+    site.serve()
+    answer = site.finished(site.start_search("苹果", source="examples", method="weighted"))
+    assert answer["clusters"] and "glossary" in answer["missing"]
+    assert "glossary" in site.log
+    assert "cannot be read" in site.finished(site.start_search("苹果", source="library"))["error"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"SEARCHCLUST_EXPIRY_DAYS": "soon"}, "SEARCHCLUST_EXPIRY_DAYS"),
+        ({"SEARCHCLUST_SOURCES": "nowhere"}, "SEARCHCLUST_SOURCES"),
+    ],
+)
+def test_a_bad_setting_stops_the_start_with_one_line(new_site, settings, cause):
+    assert cause in refusal(new_site(**settings))
+
+
+def test_a_damaged_database_stops_the_start_and_is_left_alone(new_site):
+    site = new_site()
+    database = site.home / "searchclust.sqlite3"
+    database.write_bytes(b"not a database" * 100)
+    assert str(database) in refusal(site)
+    assert database.read_bytes() == b"not a database" * 100
+
+
+def test_a_port_that_is_taken_stops_the_start(new_site):
+    site = new_site()
+    with socket.create_server(("127.0.0.1", site.port)):
+        assert f"cannot listen on 127.0.0.1:{site.port}" in refusal(site)
+
+
+def refusal(site):
+    run = site.run("serve")
+    (line,) = run.stderr.splitlines()
+    assert run.returncode == 2
+    return line
