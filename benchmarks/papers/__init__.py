@@ -1,0 +1,1 @@
+"""Reruns both papers' experiments, and writes their tables and plots into docs/papers.md."""

@@ -1,0 +1,59 @@
+"""python -m benchmarks.papers GOLD_FOLDER"""
+
+import platform
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from benchmarks.papers import fusion, tcis, words
+from benchmarks.papers.page import fill, table
+from clustering import InputError, Resources
+from clustering.resources import checksum
+from searchclust.cli import Refusal
+from searchclust.evaluation import Evaluation
+from searchclust.evaluation.report import stamp
+
+PAGE = Path(__file__).parents[2] / "docs" / "papers.md"
+DATA_FILES = ("glossary", "hierarchy", "relations", "english-model")
+EXPERIMENTS = (
+    fusion.variants,
+    fusion.titles,
+    fusion.alphas,
+    tcis.titles,
+    tcis.times,
+    words.correlations,
+)
+
+
+@click.command()
+@click.argument("gold", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--page", type=click.Path(exists=True, dir_okay=False, path_type=Path), default=PAGE)
+def main(gold: Path, page: Path) -> None:
+    """Rerun both papers' experiments on the GOLD folder, and rewrite the page's tables."""
+    images = page.parent / "images"
+    images.mkdir(exist_ok=True)
+    blocks = {}
+    try:
+        for name in DATA_FILES:
+            Resources.default().require(name)
+        for experiment in tqdm(EXPERIMENTS, unit="experiment", leave=False, disable=None):
+            blocks.update(experiment(gold, images))
+    except InputError as error:
+        raise Refusal(str(error)) from error
+    blocks["stamp"] = _stamp(gold)
+    page.write_text(fill(page.read_text(encoding="utf-8"), blocks), encoding="utf-8")
+
+
+def _stamp(gold: Path) -> str:
+    facts = stamp(Evaluation([], [], []))
+    files = sorted([*gold.glob("*.jsonl"), *gold.glob("wordsim/*.txt")])
+    sums = {path.name: checksum(path) or "" for path in files}
+    sums |= {name: next(iter(facts["data"][name].values())) for name in DATA_FILES}
+    machine = f"Python {platform.python_version()}, {platform.system()} on {platform.machine()}"
+    rows = [[name, f"`{value[:12]}`"] for name, value in sums.items()]
+    return f"SearchClust {facts['version']}, {machine}.\n\n{table(['file', 'sha256'], rows)}"
+
+
+if __name__ == "__main__":
+    main()
