@@ -15,6 +15,7 @@ from searchclust.sources.queries import UNSPACED_RUN, required_words
 WIDTH = 280
 UNSPACED_WIDTH = 120
 _MOST_HITS = 200
+_GAP = re.compile("[ ，。、；：！？]")
 _SENTENCE_END = re.compile(r"[.!?] |[。！？；]")
 
 
@@ -47,8 +48,10 @@ def _snippet(text: str, words: re.Pattern[str]) -> str:
     first, last = _best_span(fold(text), words, width // 2)
     start, whole_sentence = _start(text, first, earliest=last - width * 3 // 4)
     end = start + width
-    if end < len(text) and spaced and (gap := text.rfind(" ", last, end)) > start:
-        end = gap
+    if end < len(text):
+        # Half a word would be clustered as a word.
+        gaps = _GAP.finditer(text, max(last, end - width // 4), end + 1)
+        end = max((gap.start() for gap in gaps), default=end)
     opening = "" if whole_sentence else "… "
     return opening + text[start:end].strip() + (" …" if end < len(text) else "")
 
@@ -68,4 +71,5 @@ def _start(text: str, first: int, earliest: int) -> tuple[int, bool]:
     if sentence_end := _SENTENCE_END.search(text, earliest, first):
         return sentence_end.end(), True
     middle = (min(earliest, first) + first) // 2
-    return text.find(" ", middle, first) + 1 or middle, False
+    gap = _GAP.search(text, middle, first)
+    return gap.end() if gap else middle, False

@@ -12,8 +12,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from clustering import Document, InputError
+from clustering import Document, InputError, Resources
 from clustering.text import fold
+from searchclust import datafiles
 from searchclust.sources import SourceError, fetch, library
 from searchclust.sources.library import database, searching, terms
 
@@ -89,6 +90,13 @@ def test_a_snippet_is_the_stretch_with_the_most_query_words_as_written():
     assert "Big cities have old bridges." in english.snippet and english.snippet.endswith(" …")
     assert english.snippet.startswith("Nothing") and len(english.snippet) < 290
     assert "这里說到蘋果的價格。" in chinese.snippet and len(chinese.snippet) < 130
+
+
+def test_a_snippet_does_not_cut_a_word_in_two():
+    texts = ["苹果" + "的" * shift + "和iPhone手机，" * 30 for shift in range(10)]
+    library.add("phones", [Document("", text) for text in texts])
+    endings = {found.snippet[-10:] for found in fetch("library", "苹果").documents}
+    assert endings == {"iPhone手机 …"}
 
 
 def test_a_very_common_word_finds_titles_first_and_counts_every_match(monkeypatch):
@@ -201,6 +209,15 @@ def test_two_first_starts_fill_the_library_once_and_a_removed_set_stays_out(arti
         writer.remove("fruit")
     library.prepare()
     assert library.collections() == []
+
+
+def test_downloaded_articles_are_added_when_they_arrive(tmp_path, monkeypatch):
+    library.prepare()
+    assert library.collections() == []
+    monkeypatch.setattr(Resources, "find", lambda self, name: name == "articles" and tmp_path)
+    monkeypatch.setattr(datafiles, "english_articles", lambda: DOCUMENTS[:2])
+    library.prepare()
+    assert [collection[:2] for collection in library.collections()] == [("enwiki_vital", 2)]
 
 
 def test_a_half_downloaded_set_is_left_out_until_it_is_whole(articles, caplog):
