@@ -98,8 +98,9 @@ def run(
     placed = {doc for folder in folders for doc in folder.docs}
     other = [doc for doc in range(len(corpus)) if doc not in placed]
     ms = corpus.ms + _clock(corpus.resources) - started
+    facts = {name: fact() if callable(fact) else fact for name, fact in explanation.items()}
     return Clustering(
-        corpus.query, method, ms, folders, other, corpus.language, missing, explanation=explanation
+        corpus.query, method, ms, folders, other, corpus.language, missing, explanation=facts
     )
 
 

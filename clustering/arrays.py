@@ -6,7 +6,8 @@ from scipy import sparse
 
 Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
-Floats = NDArray[np.float32]
+# Single precision throughout: twice the speed, and more digits than a similarity needs.
+Floats = NDArray[np.floating]
 
 TINY = np.float32(1e-9)
 

@@ -73,7 +73,8 @@ def _candidate_labels(
     vectors = unit_sparse_rows(vectors)[:, terms]
     usable = (phrases.complete | (phrases.lengths == 1)) & (np.diff(vectors.indptr) > 0) & allowed
     if corpus.excluded_labels or corpus.label_filter:
-        usable &= [phrase_label(corpus, phrase) is not None for phrase in range(len(phrases))]
+        for phrase in np.flatnonzero(usable).tolist():
+            usable[phrase] = phrase_label(corpus, phrase) is not None
     # Of phrases with one vector, such as "cars" and "jaguar cars", the first wins: the longest.
     candidates = np.flatnonzero(usable)[::-1]
     return candidates, vectors[candidates]

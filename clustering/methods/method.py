@@ -15,7 +15,8 @@ class Method:
 
     It is never given a corpus of fewer than two documents with words. `slider` names the
     parameter that gives more folders as it rises. With `explains`, the function also takes
-    `explanation`, a dict to fill with JSON-ready facts, or None when nobody asked.
+    `explanation`, a dict to fill with JSON-ready facts, or None when nobody asked; a fact that
+    takes work is given as a function, which is called once the clock has stopped.
     `missing` names the data files that the method must do without on a corpus. If the slider's
     default is None, `slider_default(language, documents, parameters)` is about what it comes to.
     """

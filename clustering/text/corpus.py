@@ -55,7 +55,7 @@ class Corpus:
     @property
     def can_be_grouped(self) -> bool:
         """Whether at least two documents have a word to go by."""
-        return np.count_nonzero(np.diff(self.counts.indptr)) > 1
+        return bool(np.count_nonzero(np.diff(self.counts.indptr)) > 1)
 
     @cached_property
     def counts(self) -> sparse.csr_array:

@@ -35,7 +35,7 @@ class Tokens(NamedTuple):
         return self.fields >> 1
 
     def take(self, positions: Ints | slice) -> Self:
-        return self._make(column[positions] for column in self)
+        return type(self)(*[column[positions] for column in self])  # type: ignore[arg-type]
 
     def without(self, positions: Ints) -> Self:
         """The rest, with no phrase running across a gap."""

@@ -50,7 +50,7 @@ def fuse_adaptively(
     similarity = grouping.smoothed(grouping.similarities(halves, len(sample)), detail)
     threshold = grouping.find_threshold(similarity, detail, strictness)
     groups = grouping.settle(similarity, threshold, grouping.fuse(similarity, threshold, detail))
-    groups = grouping.largest(groups, _most_folders(len(rows), detail), 2)
+    groups = grouping.largest(groups, _most_folders(len(rows), detail))
     if groups.max() < 0 or not len(sample.phrases):
         return []
 

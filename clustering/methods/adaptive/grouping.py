@@ -10,14 +10,20 @@ from clustering.arrays import TINY, Floats, Ints, shared_columns
 # Feature matrices with a row a document, each with its weight in the similarity.
 Halves = list[tuple[float, sparse.csr_array | Floats]]
 
+# Times the root of the list's length, but at most a share of it: in a short list, more would
+# reach into the next topic.
 _NEIGHBOURS = 1.5
+_MOST_NEIGHBOURS = 0.25
+# A document's own weight among its neighbours, each of which weighs its similarity.
 _SELF = 0.35
+
 _BACKGROUND = 1.28
 _MARGIN = 0.125
-_SHORT = 0.3
 _HIGHEST_THRESHOLD = 0.7
-_GAP = 0.42
+
+# Groups of this size stay apart when their similarity is under this share of that within each.
 _LEAST_APART = 3
+_GAP = 0.42
 _MOVES = 2
 
 
@@ -39,7 +45,8 @@ def smoothed(similarity: Floats, detail: float) -> Floats:
     size = len(similarity)
     others = similarity.copy()
     np.fill_diagonal(others, 0)
-    neighbours = int(np.clip(round(_NEIGHBOURS * size**0.5 / detail), 1, size - 1))
+    usual = min(_NEIGHBOURS * size**0.5, _MOST_NEIGHBOURS * size)
+    neighbours = min(max(round(usual / detail), 1), size - 1)
     furthest = np.partition(others, -neighbours, axis=1)[:, -neighbours, None]
     mixture = others * (others >= furthest)
     np.fill_diagonal(mixture, _SELF)
@@ -55,7 +62,7 @@ def find_threshold(similarity: Floats, detail: float, strictness: float) -> floa
     """
     pairs = squareform(similarity, checks=False)
     background = np.partition(pairs, len(pairs) // 4)[len(pairs) // 4]
-    margin = _MARGIN * max(100 / len(similarity), 1) ** _SHORT
+    margin = _MARGIN * max(100 / len(similarity), 1) ** 0.3
     threshold = _BACKGROUND * background * detail**0.25 + margin * detail
     return min(float(strictness * threshold), _HIGHEST_THRESHOLD)
 
@@ -93,11 +100,11 @@ def settle(similarity: Floats, threshold: float, groups: Ints) -> Ints:
     return groups
 
 
-def largest(groups: Ints, most: int, least_size: int) -> Ints:
-    """Renumbered by size, with the small groups and all but the `most` largest dissolved."""
+def largest(groups: Ints, most: int) -> Ints:
+    """Renumbered by size, with lone documents and all but the `most` largest dissolved."""
     sizes = np.bincount(groups + 1)[1:]
     kept = np.argsort(-sizes, kind="stable")[:most]
-    kept = kept[sizes[kept] >= least_size]
+    kept = kept[sizes[kept] > 1]
     number = np.full(len(sizes) + 1, -1)
     number[kept] = np.arange(len(kept))
     return number[groups]
@@ -115,7 +122,7 @@ def closeness(halves: Halves, groups: Ints) -> Floats:
     own = np.zeros((size, 1), np.float32)
     for weight, features in halves:
         products += weight * (features @ (features.T @ members))
-        own[:, 0] += weight * (features * features).sum(axis=1)
+        own[:, 0] += weight * (features**2).sum(axis=1)
     squares = (products * members).sum(axis=0) - members * (2 * products - own)
     return (products - members * own) / np.sqrt(np.maximum(squares, 1e-4))
 

@@ -57,7 +57,7 @@ class Namer:
         unnamed = members * (self._has_term @ named == 0)
         least = np.maximum(_SECOND_SHARE * sizes, _SECOND_DOCUMENTS)
         worth = self._worth(unnamed, least) * (self.readable >= _SECOND_READABLE)
-        for group in np.flatnonzero(unnamed.sum(axis=0) > _MOST_UNNAMED * sizes):
+        for group in np.flatnonzero(unnamed.sum(axis=0) > _MOST_UNNAMED * sizes).tolist():
             if (first := names[group]) and (second := self._best(worth[group], first.terms)):
                 names[group] = Name(joined(first.label, second.label), first.terms | second.terms)
         return names

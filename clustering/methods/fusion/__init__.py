@@ -61,7 +61,7 @@ def fuse(
             beta=beta,
             gamma=gamma,
             items=explain_items(items, clusters),
-            classes=explain_classes(corpus, items, classes, names, steps, semantic, alpha),
+            classes=partial(explain_classes, corpus, items, classes, names, steps, semantic, alpha),
         )
     named = zip(names, classes, strict=True)
     return [Folder(name.label, float(len(docs)), docs) for name, docs in named if name.label]

@@ -62,6 +62,10 @@ def test_nothing_to_go_by_gives_no_folders(method, texts):
     assert (result.clusters, result.other) == ([], list(range(len(texts))))
 
 
+def test_excluding_a_label_from_a_list_without_phrases_is_harmless(method):
+    assert_well_formed(cluster(["der page", "der der", ""], "", method, exclude_labels=["x"]), 3)
+
+
 def test_identical_documents_stay_together(method):
     result = cluster(["tower crane hire"] * 30, "", method)
     assert_well_formed(result, 30)

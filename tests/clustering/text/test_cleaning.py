@@ -18,6 +18,7 @@ from clustering.text import fold
         ("one<br/>two", "one\ntwo"),
         ("#include &lt;vector&gt;", "#include <vector>"),
         ("果园\x04管理\x05", "果园管理"),
+        ("\x1b[32mJaguar\x1b[0m", "Jaguar"),
         ("cafe\u0301", "café"),
     ],
 )
