@@ -26,6 +26,7 @@ import psutil
 import requests
 import rjieba
 
+from benchmarks.table import echo_table
 from tests.support.library import link_downloads, small_data_folder
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site, children
@@ -55,16 +56,18 @@ class Outcome:
 def main(setups: tuple[str, ...], searches: int, clients: int) -> None:
     data = small_data_folder()
     queries = list(islice(cycle(common_words(data)), searches))
-    passed = True
+    columns = {}
     for setup in setups or SETUPS:
-        click.echo(f"{SETUPS[setup]}: {searches:,} searches from {clients} clients")
         with running_site(setup, data) as site:
-            passed &= run(site, queries, clients)
-    sys.exit(0 if passed else 1)
+            columns[SETUPS[setup]] = run(site, queries, clients)
+    names = next(iter(columns.values()))
+    rows = [[name, *(column[name] for column in columns.values())] for name in names]
+    echo_table([f"{searches:,} searches, {clients} clients", *columns], rows)
+    sys.exit(any(column["verdict"] != "passed" for column in columns.values()))
 
 
 def common_words(data: Path) -> list[str]:
-    """English and Chinese in turn, and all different, so that no two searches share a fetch."""
+    """English and Chinese in turn, and enough of them that searches in flight share no fetch."""
     with lzma.open(next(data.glob("library/*.xz"))) as lines:
         texts = [json.loads(line)["text"].lower() for line in lines]
     counts = Counter(chain.from_iterable(set(rjieba.cut(text)) for text in texts))
@@ -88,7 +91,7 @@ def running_site(setup: str, data: Path) -> Iterator[Site]:
         yield site.serve(workers=2 if setup == "servers" else 1)
 
 
-def run(site: Site, queries: list[str], clients: int) -> bool:
+def run(site: Site, queries: list[str], clients: int) -> dict[str, str]:
     outcomes, memory = [], []
     began = time.monotonic()
     with ThreadPoolExecutor(clients) as pool:
@@ -99,7 +102,7 @@ def run(site: Site, queries: list[str], clients: int) -> bool:
                 memory.append(mebibytes(site))
             if len(outcomes) == len(queries) // 2:
                 children(site.server)[0].kill()
-    return report(outcomes, time.monotonic() - began, memory, site.log)
+    return figures(outcomes, time.monotonic() - began, memory, site.log)
 
 
 def search(url: str, query: str) -> Outcome:
@@ -132,32 +135,29 @@ def mebibytes(site: Site) -> list[int]:
     return sizes
 
 
-def report(outcomes: list[Outcome], seconds: float, memory: list[list[int]], log: str) -> bool:
+def figures(
+    outcomes: list[Outcome], seconds: float, memory: list[list[int]], log: str
+) -> dict[str, str]:
     statuses = Counter(outcome.status for outcome in outcomes)
     times = [1000 * outcome.seconds for outcome in outcomes]
     percentiles = statistics.quantiles(times, n=100, method="inclusive")
     errors = [line for line in log.splitlines() if " ERROR " in line or "locked" in line]
-    early, late = memory
-    figures = {
-        "outcomes": ", ".join(f"{count:,} {status}" for status, count in statuses.items()),
-        "results a search, median": statistics.median(outcome.documents for outcome in outcomes),
-        "searches a second": f"{len(outcomes) / seconds:.1f}",
-        "ms: p50, p95, p99, most": ", ".join(
-            f"{value:.0f}" for value in (*(percentiles[p - 1] for p in (50, 95, 99)), max(times))
-        ),
-        "taken from the killed worker": log.count(" requeued"),
-        "MiB (server, workers) at 1/4": early,
-        "MiB at the end": late,
-        "errors in the log": len(errors),
-    }
-    for name, figure in figures.items():
-        click.echo(f"  {name:30} {figure}")
     for line in errors[:5]:
-        click.echo(f"  {line}")
+        click.echo(line, err=True)
+    early, late = memory
     is_flat = sum(late) <= (1 + ALLOWED_GROWTH) * sum(early)
     passed = statuses["done"] == len(outcomes) and not errors and is_flat
-    click.echo(f"  {'passed' if passed else 'FAILED'}")
-    return passed
+    return {
+        "outcomes": ", ".join(f"{count:,} {status}" for status, count in statuses.items()),
+        "results a search, median": f"{statistics.median(o.documents for o in outcomes):.0f}",
+        "searches a second": f"{len(outcomes) / seconds:.1f}",
+        **{f"ms, {rank}th percentile": f"{percentiles[rank - 1]:,.0f}" for rank in (50, 95, 99)},
+        "jobs taken back from the killed worker": str(log.count(" requeued")),
+        "MiB of server and workers, a quarter in": ", ".join(map(str, early)),
+        "MiB at the end": ", ".join(map(str, late)),
+        "errors in the log": str(len(errors)),
+        "verdict": "passed" if passed else "FAILED",
+    }
 
 
 if __name__ == "__main__":

@@ -7,6 +7,12 @@ from playwright.sync_api import sync_playwright
 
 from tests.support.needs import need
 
+# So that no test can leave this machine, even by following a result's link.
+LOOPBACK_ONLY = [
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    "--no-proxy-server",
+]
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -14,7 +20,7 @@ def browser():
     names = ("chromium", "chromium-browser", "google-chrome")
     program = need(next(filter(None, map(shutil.which, names)), None), "Chromium on the PATH")
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=program)
+        chromium = playwright.chromium.launch(executable_path=program, args=LOOPBACK_ONLY)
         yield chromium
         chromium.close()
 
