@@ -1,6 +1,5 @@
 """`searchclust index`"""
 
-import sys
 from itertools import chain
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import click
 
 from clustering import InputError
 from searchclust import formats
-from searchclust.cli.options import reading_options
+from searchclust.cli.options import read_file, reading_options
 from searchclust.cli.output import note, note_reading, printable
 from searchclust.sources import library
 from searchclust.sources.library.filling import with_progress
@@ -46,10 +45,7 @@ def command(
 
 
 def _add(writer: Writer, file: str, reading: formats.Options, replace: bool) -> str:
-    if file == "-":
-        lists = formats.read_stream(sys.stdin.buffer, "stdin", reading)
-    else:
-        lists = formats.read(file, reading)
+    lists = read_file(file, reading)
     note_reading(lists)
     documents = list(chain.from_iterable(listing.documents for listing in lists))
     shown = click.format_filename(file)

@@ -12,8 +12,8 @@ from tqdm import tqdm
 import clustering
 from clustering import InputError
 from searchclust import formats, sources
-from searchclust.cli.options import Command, method_options
-from searchclust.cli.output import Output, note, output_options
+from searchclust.cli.options import Command, method_options, read_file
+from searchclust.cli.output import Output, note, note_missing, output_options
 from searchclust.formats import gold
 from searchclust.sources import Results, Source, SourceError, library
 
@@ -92,6 +92,7 @@ def command(
     for name in results.sources if results.documents else ():
         if credit := sources.SOURCES[name].credit:
             note(credit)
+    note_missing([result])
 
 
 def _summary(results: Results) -> str:
@@ -112,7 +113,7 @@ def _write_lists(
         raise InputError("--queries writes JSON Lines only")
     if output.path and output.path.resolve() == Path(file).resolve():
         raise InputError("--output names the file of queries, which would be lost")
-    (lines,) = formats.read(file, formats.Options(format="lines"))
+    (lines,) = read_file(file, formats.Options(format="lines"))
     queries = dict.fromkeys((line.title or line.snippet).strip() for line in lines.documents)
     lists, failures = [], 0
     for number, query in enumerate(tqdm(queries, unit=" queries", leave=False, disable=None), 1):
