@@ -39,9 +39,8 @@ class Column:
         settings = (f"{name}:{as_text(value)}" for name, value in self.parameters.items())
         return ",".join([self.method, *settings])
 
-    @property
-    def request(self) -> service.Request:
-        return service.Request(self.method, self.parameters, explain=True, describe=False)
+    def request(self, explain: bool = True) -> service.Request:
+        return service.Request(self.method, self.parameters, explain=explain, describe=False)
 
 
 def read_columns(query: QueryDict) -> list[Column]:

@@ -25,8 +25,11 @@ def begin(search: Search, owner: str, judged: str, folders: Sequence[Folder] = (
     if not search.can_pin:
         raise InputError(_("This source does not allow its results to be kept for judging."))
     judgement = owned_by(owner).filter(search=search).first()
-    if judgement is None or judgement.is_begun:
+    if judgement is None or judgement.is_begun or (folders and judgement.subtopics):
         copy = _store(service.documents(search), search.query, search.name, owner)
+        # So that the copy's pages still credit the sources.
+        copy.answered = search.answered
+        copy.save(update_fields=["answered"])
         # The search's own id is the key to its page, which an exported file must not give away.
         judgement = Judgement(search=copy, list_id=f"{timezone.now():%Y%m%d-%H%M%S}")
     judgement.judged = judged

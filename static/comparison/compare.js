@@ -13,7 +13,7 @@ let state = readState();
 // Whether the columns' controls must be drawn again too. Never so for a slider, which is in use.
 let rebuild = false;
 
-const numberOf = (control) => control.closest(".column").dataset.letter.charCodeAt(0) - 65;
+const numberOf = (control) => findAll(".column").indexOf(control.closest(".column"));
 const parametersOf = (control) => state.columns[numberOf(control)].parameters;
 
 function showTrouble(message) {
@@ -81,7 +81,6 @@ async function regroup() {
 }
 
 function changeColumns(columns, kept = {}) {
-  if (rebuild && root.ariaBusy === "true") return null;
   state = { folder: "", flow: "", ...kept, columns };
   rebuild = true;
   record(state);
@@ -129,6 +128,9 @@ on("change", "[data-method]", (event, select) => {
 
 on("click", "[data-remove]", async (event, button) => {
   const number = numberOf(button);
+  if (state.columns.length === 1) return;
+  // At once, so that a second click finds the columns numbered as the state has them.
+  button.closest(".column").remove();
   await changeColumns(state.columns.toSpliced(number, 1));
   findAll("[data-method]")[Math.min(number, state.columns.length - 1)].focus();
 });

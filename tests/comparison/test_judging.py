@@ -8,6 +8,7 @@ from django.utils import timezone
 from searchclust.comparison.models import GoldFile, Judgement
 from searchclust.searches import service
 from searchclust.searches.models import Search, after
+from searchclust.sources import examples
 
 LISTS = [
     {
@@ -155,6 +156,19 @@ def test_a_files_unjudged_list_is_judged_in_place(client, inline_worker):
     assert begin(client, address) == address
     save(client, address, names={"i": "Island"}, topics={0: ["i"]})
     assert exported(client, f"{file}gold.jsonl")[1]["docs"][0]["topics"] == ["i"]
+
+
+def test_starting_from_a_column_does_not_overwrite_a_files_subtopics(client, inline_worker):
+    listing = {**LISTS[1], "subtopics": {"1": "Island"}, "docs": examples.load("java")["docs"][:30]}
+    for doc in listing["docs"]:
+        doc["topics"] = []
+    file = open_file(client, [listing]).url
+    begin(client, f"/compare/{Judgement.objects.get().pk}/", "lingo")
+    assert exported(client, f"{file}gold.jsonl") == [listing]
+
+
+def test_a_judged_copy_still_credits_its_source(client, compared):
+    assert examples.SOURCE.credit in client.get(begin(client, compared)).text
 
 
 def test_a_link_to_one_list_does_not_lead_a_reader_to_the_rest(client, inline_worker):

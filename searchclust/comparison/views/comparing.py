@@ -66,7 +66,7 @@ def alpha_plot(request: OwnedRequest, search_id: str) -> HttpResponse:
     context: dict[str, Any] = {}
     if truth and truth.can_score:
         base, columns = plot.sweep(read_columns(request.GET))
-        groupings = grouped(search, columns)
+        groupings = grouped(search, columns, explain=False)
         context = {
             "base": base,
             "pending": not all(each.finished for each in groupings),
@@ -86,7 +86,7 @@ def _panels(
     request: OwnedRequest, search: Search, truth: Truth | None, retry: bool = False
 ) -> dict[str, Any]:
     columns = read_columns(request.GET)
-    groupings = grouped(search, columns, retry)
+    groupings = grouped(search, columns, retry=retry)
     return {
         "search": search,
         "truth": truth,

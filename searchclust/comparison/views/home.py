@@ -23,7 +23,7 @@ def home(request: OwnedRequest) -> HttpResponse:
             query,
             request.GET.getlist("source"),
             owner=request.owner,
-            requests=[column.request for column in columns],
+            requests=[column.request() for column in columns],
             fall_back=True,
         )
         return redirect(reverse("comparison:compare", args=[search.id]) + query_string(columns))

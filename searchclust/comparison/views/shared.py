@@ -11,9 +11,11 @@ from searchclust.searches.models import Grouping, Search
 PATIENCE = 1.5
 
 
-def grouped(search: Search, columns: list[Column], retry: bool = False) -> list[Grouping]:
+def grouped(
+    search: Search, columns: list[Column], *, explain: bool = True, retry: bool = False
+) -> list[Grouping]:
     """A grouping for each column, from one task on one Corpus. Slow ones come back unfinished."""
-    groupings = service.group(search, [column.request for column in columns], retry=retry)
+    groupings = service.group(search, [column.request(explain) for column in columns], retry=retry)
     service.wait(search, groupings, seconds=PATIENCE)
     return groupings
 
