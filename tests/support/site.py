@@ -57,10 +57,12 @@ class Site:
         self.processes.append(process)
         return process
 
-    def run(self, *arguments):
+    def run(self, *arguments, input=""):
         """Run a command to its end, with this site's settings."""
         command = [COMMAND, *map(str, arguments)]
-        return subprocess.run(command, env=self.environment, capture_output=True, text=True)
+        return subprocess.run(
+            command, env=self.environment, input=input, capture_output=True, text=True
+        )
 
     def serve(self, workers=1):
         self.server = self.launch("serve", "--workers", str(workers))
