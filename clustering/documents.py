@@ -21,7 +21,8 @@ FIELD_NAMES = {
     "snippet": (
         *("snippet", "text", "abstract", "summary", "content", "body", "description"),
         *("abstract note", "excerpt", "question", "message", "comment", "review"),
-        *("摘要", "正文", "内容", "內容", "文本", "简介", "簡介", "描述", "内文", "內文", "评论"),
+        *("摘要", "正文", "内容", "內容", "文本", "简介", "簡介", "描述", "内文", "內文"),
+        *("评论", "評論"),
     ),
     "url": (
         *("url", "link", "href", "uri", "address"),

@@ -1,6 +1,5 @@
 """`searchclust cluster`"""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,10 +9,9 @@ from click.core import ParameterSource
 
 import clustering
 from clustering import Clustering, InputError
-from clustering.datafiles import DATA_FILES
 from searchclust import formats
-from searchclust.cli.options import method_options, reading_options
-from searchclust.cli.output import Output, note, note_reading, output_options, progress_bar
+from searchclust.cli.options import method_options, read_file, reading_options
+from searchclust.cli.output import Output, note_missing, note_reading, output_options, progress_bar
 from searchclust.formats.messages import excerpt
 
 
@@ -52,15 +50,11 @@ def command(
     results = [listing.result or _cluster(listing, method, parameters) for listing in lists]
     output.emit(list(zip(lists, results, strict=True)))
     note_reading(lists)
-    for name in dict.fromkeys(name for result in results for name in result.missing):
-        note(f"Done without a data file. To add it, run: {DATA_FILES[name].remedy}")
+    note_missing(results)
 
 
 def _read(file: Path, reading: formats.Options, only: str | None) -> list[formats.ResultList]:
-    if str(file) == "-":
-        lists = formats.read_stream(sys.stdin.buffer, "stdin", reading)
-    else:
-        lists = formats.read(file, reading)
+    lists = read_file(file, reading)
     if chosen := [listing for listing in lists if only in (None, listing.id)]:
         return chosen
     ids = excerpt(", ".join(listing.id for listing in lists), 200)

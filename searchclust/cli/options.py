@@ -1,7 +1,9 @@
 """Options that several commands share. Those of methods are made from their declarations."""
 
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
+from pathlib import Path
 from typing import Any
 
 import click
@@ -84,11 +86,18 @@ def reading_options(command: Command) -> Command:
     return _decorated(gathered, options)
 
 
+def read_file(file: str | Path, reading: formats.Options) -> list[formats.ResultList]:
+    """A command's FILE, which is - for standard input."""
+    if str(file) == "-":
+        return formats.read_stream(sys.stdin.buffer, "stdin", reading)
+    return formats.read(file, reading)
+
+
 def _option(*declarations: Parameter, methods: Iterable[str] = ()) -> Callable[[Command], Command]:
     first = declarations[0]
     facts = [", ".join(methods)]
     if len({(each.minimum, each.maximum) for each in declarations}) == 1 and first.maximum:
-        facts.append(f"{first.minimum:g} to {first.maximum:g}")
+        facts.append(f"{first.minimum:.10g} to {first.maximum:.10g}")
     if len({each.default for each in declarations}) == 1 and first.default not in (None, ()):
         facts.append(f"default: {first.default}")
     if first.kind is list:
@@ -102,7 +111,7 @@ def _option(*declarations: Parameter, methods: Iterable[str] = ()) -> Callable[[
     )
 
 
-def _decorated(command: Command, options: list[Callable[[Command], Command]]) -> Command:
+def _decorated(command: Command, options: Sequence[Callable[[Command], Command]]) -> Command:
     for option in reversed(options):
         command = option(command)
     return command

@@ -1,7 +1,7 @@
 """What commands print: a folder tree, a JSON line or an export, with notes and progress."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from clustering import Clustering, Folder, InputError
+from clustering.datafiles import DATA_FILES
 from searchclust import formats
 from searchclust.formats.export import CONTROLS, Export, own_documents
 from searchclust.formats.json import line
@@ -38,7 +39,9 @@ class Output:
     def emit(self, results: Sequence[tuple[formats.ResultList, Clustering]]) -> None:
         self.check(len(results))
         parts = [self._rendered(listing, result) for listing, result in results]
-        data = (b"\n" if self.format == "tree" else b"").join(parts)
+        self.write((b"\n" if self.format == "tree" else b"").join(parts))
+
+    def write(self, data: bytes) -> None:
         if self.path:
             try:
                 self.path.write_bytes(data)
@@ -99,13 +102,18 @@ def note_reading(lists: Sequence[formats.ResultList]) -> None:
     """Says which columns were used, and what was guessed or left out."""
     notes = []
     for listing in lists:
-        if len(listing.names) > 1:
+        if len(listing.names) > 1 or listing.header:
             title, text, url = (" + ".join(names) or "none" for names in listing.columns.values())
             notes.append(f"Columns: title = {title}; text = {text}; url = {url}")
         prefix = f"{listing.id}: " if len(lists) > 1 else ""
         notes += [f"{prefix}{message}" for message in listing.notes]
     for text in dict.fromkeys(notes):
         note(text)
+
+
+def note_missing(results: Iterable[Clustering]) -> None:
+    for name in dict.fromkeys(name for result in results for name in result.missing):
+        note(f"Done without a data file. To add it, run: {DATA_FILES[name].remedy}")
 
 
 @contextmanager

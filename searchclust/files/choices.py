@@ -60,8 +60,9 @@ def chosen_list(lists: list[formats.ResultList], fields: QueryDict) -> formats.R
 
 
 def column_rows(listing: formats.ResultList) -> list[dict[str, Any]]:
-    """Each column with its role and its first value."""
+    """Each column with its role and its first value, those in use first."""
     roles = {name: field for field, names in listing.columns.items() for name in names}
+    unused = [name for name in listing.names if name not in roles]
     return [
         {
             "name": name,
@@ -69,8 +70,7 @@ def column_rows(listing: formats.ResultList) -> list[dict[str, Any]]:
             "role": roles.get(name, ""),
             "sample": _sample(listing, name),
         }
-        for place, name in enumerate(listing.names)
-        if place < MOST_COLUMNS_SHOWN or name in roles
+        for name in [*roles, *unused[:MOST_COLUMNS_SHOWN]]
     ]
 
 

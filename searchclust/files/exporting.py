@@ -1,6 +1,7 @@
 """A search's folders, as its page shows them, in a file."""
 
 from pathlib import PurePath
+from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
@@ -22,13 +23,14 @@ def export(request: HttpRequest, search_id: str, format_name: str) -> HttpRespon
         raise Http404
     search, entry = service.find(search_id), formats.WRITERS[format_name]
     result = clustering_as_shown(request, search)
+    meta: Any = search.meta
     sources = map(SOURCES.get, search.sources)
     listing = formats.ResultList(
         service.documents(search),
         id=search.name,
         query=search.query,
         extras=[extra if isinstance(extra, dict) else {} for extra in service.extras(search)],
-        subtopics=search.meta.get("subtopics", {}),
+        subtopics=meta.get("subtopics", {}),
         credit=" ".join(gettext(source.credit) for source in sources if source and source.credit),
     )
     response = HttpResponse(formats.write(entry.name, listing, result, gettext), entry.media_type)

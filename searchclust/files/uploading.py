@@ -102,6 +102,7 @@ def _upload_page(request: OwnedRequest, problem: str = "", status: int = 200) ->
         "problem": problem,
         "text": request.POST.get("text", ""),
         "most_bytes": limits.UPLOAD_BYTES.value,
+        "most_size": f"{limits.UPLOAD_BYTES.value / limits.MIB:g} MiB",
         "most_results": limits.DOCUMENTS.value,
         "too_large": service.explain(limits.LimitError(limits.UPLOAD_BYTES)),
     }

@@ -20,6 +20,11 @@ WHOLE_NAMES_ONLY = {"name", "address", "名称", "名稱", "地址"}
 LONGEST_NAME = 40
 ADDRESS = re.compile(r"(https?://|www\.)\S+$", re.IGNORECASE)
 HAN = re.compile(r"[\u4e00-\u9fff]")
+REMARK = re.compile(r"[(（\[].*")
+ENDINGS = {
+    field: re.compile("|".join(f"{n}$" if HAN.match(n) else rf"\b{n}$" for n in names))
+    for field, names in FIELD_NAMES.items()
+}
 
 
 @lru_cache(maxsize=4096)
@@ -38,12 +43,8 @@ def likeness(name: str, field: str) -> tuple[int, int] | None:
         if spelling in known:
             return 0, known.index(spelling)
     # The last word says what a column holds: "page title", "新闻标题", but not "title id".
-    bare = plain(re.sub(r"[(（\[].*", "", name))
-    for rank, word in enumerate(known):
-        ending = word if HAN.match(word) else f" {word}"
-        if word not in WHOLE_NAMES_ONLY and f" {bare}".endswith(ending):
-            return 1, rank
-    return None
+    ending = ENDINGS[field].search(plain(REMARK.sub("", name)))
+    return (1, known.index(ending[0])) if ending and ending[0] not in WHOLE_NAMES_ONLY else None
 
 
 def fields_named(names: Iterable[object], *, exactly: bool = False) -> int:

@@ -50,6 +50,7 @@ class Export:
 
     def walk(self) -> Iterator[tuple[tuple[str, ...], Folder]]:
         """Every folder, a parent before its sub-folders, with the labels that lead to it."""
+        pending: list[tuple[tuple[str, ...], Folder]]
         pending = [((folder.label,), folder) for folder in reversed(self.folders)]
         while pending:
             path, folder = pending.pop()

@@ -38,7 +38,7 @@ def export(client, search, name="json", query=""):
 def test_the_preview_shows_the_columns_chosen_and_what_was_left_out(client):
     page = client.get(send(client, b"Made on Monday\n" + CSV).url)
     roles = [(column["name"], column["role"]) for column in page.context["columns"]]
-    assert roles == [("title", "title"), ("remark", ""), ("url", "url"), ("year", "")]
+    assert roles == [("title", "title"), ("url", "url"), ("remark", ""), ("year", "")]
     assert "6 results" in page.text and "Made on Monday" in page.text
     assert not Search.objects.exists()
 

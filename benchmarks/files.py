@@ -1,0 +1,69 @@
+"""Times each reader and each export: python -m benchmarks.files ARTICLES
+
+ARTICLES is any file of documents, such as one from the library's data. Its documents are repeated
+to make up a size. Each figure is the median of a few warm runs, from bytes to documents or from
+folders to bytes.
+"""
+
+import lzma
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import cycle, islice
+from pathlib import Path
+from statistics import median
+from timeit import repeat
+from xml.sax.saxutils import escape
+
+import click
+
+import clustering
+from clustering import Document
+from searchclust import formats
+from searchclust.formats.json import line
+
+Timed = tuple[str, Callable[[], object]]
+
+
+@click.command()
+@click.argument("articles", type=click.Path(exists=True, path_type=Path))
+@click.option("--size", "sizes", type=int, multiple=True, default=(100, 10_000, 100_000))
+def main(articles: Path, sizes: tuple[int, ...]) -> None:
+    documents = [document for listing in formats.read(articles) for document in listing.documents]
+    rows: dict[str, list[str]] = {}
+    for size in sizes:
+        for name, job in _jobs(list(islice(cycle(documents), size))):
+            seconds = median(repeat(job, number=1, repeat=9 if size < 10_000 else 3))
+            rows.setdefault(name, []).append(f"{1000 * seconds:,.1f} ms")
+    click.echo(f"| Documents | {' | '.join(f'{size:,}' for size in sizes)} |")
+    click.echo(f"| --- |{' ---: |' * len(sizes)}")
+    for name, cells in rows.items():
+        click.echo(f"| {name} | {' | '.join(cells)} |")
+
+
+def _jobs(documents: list[Document]) -> Iterator[Timed]:
+    listing, result = formats.ResultList(documents), clustering.cluster(documents)
+    written = {name: formats.write(name, listing, result) for name in ("csv", "xlsx", "json")}
+    json_lines = "".join(f"{line(document._asdict())}\n" for document in documents).encode()
+    files = {
+        "CSV": written["csv"],
+        "CSV in GBK": written["csv"].decode("utf-8-sig").encode("gb18030"),
+        "Excel": written["xlsx"],
+        "JSON, with folders": written["json"],
+        "JSON Lines": json_lines,
+        "JSON Lines, xz": lzma.compress(json_lines, preset=1),
+        "Carrot2 XML": f"<searchresult>{''.join(map(_xml, documents))}</searchresult>".encode(),
+        "text": "\n".join(" ".join(document.snippet.split()) for document in documents).encode(),
+    }
+    for name, data in files.items():
+        yield f"Read {name}", partial(formats.read_bytes, data)
+    for entry in formats.WRITERS.values():
+        yield f"Write {entry.label}", partial(formats.write, entry.name, listing, result)
+
+
+def _xml(document: Document) -> str:
+    fields = (f"<{name}>{escape(text)}</{name}>" for name, text in document._asdict().items())
+    return f"<document>{''.join(fields)}</document>"
+
+
+if __name__ == "__main__":
+    main()
