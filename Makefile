@@ -26,7 +26,9 @@ lint: .venv/.tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# pip's check fails if pyproject.toml has gained a dependency that is not yet pinned.
 check-package: .venv/.tools
+	$(BIN)/python -m pip check
 	$(BIN)/python -m pytest .ci/test_package.py
 
 # Pins what pyproject.toml declares. Existing pins stay unless you add UPGRADE=--upgrade.

@@ -15,7 +15,9 @@ Entry = Mapping[str, Sequence[str] | None]
 
 # RE2 takes time in proportion to text times program, so a bound on each bounds one match.
 _LONGEST_CANDIDATE = 256
-_PROGRAM_BYTES = 1024 * 1024
+_PROGRAM_BYTES = limits.MIB
+# Each expression also caches states up to its allowance, so together they share this one.
+_DICTIONARY_BYTES = 32 * limits.MIB
 _JAVA_SPELLINGS = re.compile(
     r"""\\u(?P<code>[0-9a-fA-F]{4})
     | \\(?P<p>[pP])\{(?:Is)?(?P<name>\w{1,30})\}
@@ -43,7 +45,11 @@ class Dictionary:
         self._seconds_left = float(limits.FILTER_SECONDS.value)
         self._exact = frozenset(strings(entries, "exact"))
         self._globs = list(filter(None, map(globs.parse, strings(entries, "glob"))))
-        self._expressions = [_compile(text) for text in self._timed(strings(entries, "regexp"))]
+        texts = strings(entries, "regexp")
+        allowance = min(_PROGRAM_BYTES, _DICTIONARY_BYTES // max(len(texts), 1))
+        self._expressions = [_compile(text, allowance) for text in self._timed(texts)]
+        # Or the library's cache would hold that memory long after this request.
+        re2.purge()
 
     def __call__(self, candidate: str) -> bool:
         start = candidate[:_LONGEST_CANDIDATE]
@@ -66,9 +72,9 @@ class Dictionary:
                 self._seconds_left -= thread_time() - started
 
 
-def _compile(expression: str) -> Any:
+def _compile(expression: str, allowance: int) -> Any:
     options = re2.Options()
-    options.max_mem = _PROGRAM_BYTES
+    options.max_mem = allowance
     options.never_capture = True
     options.log_errors = False
     translated = _JAVA_SPELLINGS.sub(_respell, expression)

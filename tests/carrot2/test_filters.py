@@ -54,6 +54,14 @@ def test_an_expression_that_is_malformed_unsupported_or_huge_is_refused(pattern)
         Dictionary([{"regexp": [pattern]}])
 
 
+def test_a_thousand_expressions_share_one_allowance_of_memory():
+    plain = [rf"^\p{{L}}+ {number}$" for number in range(999)]
+    assert Dictionary([{"regexp": plain}])("Model 998")
+    assert Dictionary([{"regexp": [r"\pL{20}"]}])("a" * 20)
+    with pytest.raises(InputError, match="too large"):
+        Dictionary([{"regexp": [r"\pL{20}", *plain]}])
+
+
 def test_a_dictionary_stops_when_its_time_is_used_up(monkeypatch):
     dictionary = Dictionary([{"regexp": ["x", "y"]}])
     monkeypatch.setattr(filters, "thread_time", iter(range(100)).__next__)
