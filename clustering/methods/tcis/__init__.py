@@ -62,7 +62,10 @@ def figures(corpus: Corpus, folders: Sequence[Folder]) -> dict[str, float]:
         return {}
     if len(other := np.setdiff1d(np.arange(len(corpus)), np.concatenate(clusters))):
         clusters.append(other)
-    sets = Sets(Space(corpus, _FLOOR.default), clusters, _LENGTH.default)
+    # Kept on the corpus: a comparison measures all its columns in it, and it is most of the cost.
+    if "measuring_space" not in vars(corpus):
+        vars(corpus)["measuring_space"] = Space(corpus, _FLOOR.default)
+    sets = Sets(vars(corpus)["measuring_space"], clusters, _LENGTH.default)
     density = float(np.average(sets.densities(), weights=sets.sizes))
     return {"density": density, "quality": 100 * density / len(clusters)}
 
