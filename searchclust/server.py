@@ -98,8 +98,8 @@ def _bind(host: str, port: int) -> socket.socket:
 
 
 def _web_server(listener: socket.socket) -> Any:
-    import waitress
     from django.urls import get_resolver
+    from waitress.server import create_server
 
     from searchclust.access.channel import CuttingChannel
     from searchclust.searches.waiting import SERVER_THREADS
@@ -107,7 +107,7 @@ def _web_server(listener: socket.socket) -> Any:
 
     # Import the views now, and not during the first request.
     get_resolver().check()
-    server: Any = waitress.create_server(
+    server: Any = create_server(
         application,
         sockets=[listener],
         threads=SERVER_THREADS,

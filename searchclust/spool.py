@@ -62,14 +62,16 @@ class Channel(virtual.Channel):
 class Transport(virtual.Transport):
     Channel = Channel
     driver_type = driver_name = "spool"
-    connection_errors = (*virtual.Transport.connection_errors, OSError)
+    connection_errors: Any = (*virtual.Transport.connection_errors, OSError)
+    cycle: Any
+    _callbacks: Any
 
     def __init__(self, client: Any, **kwargs: Any) -> None:
         super().__init__(client, **kwargs)
         self.folder = Path(client.transport_options["folder"])
         self.bells: dict[str, int] = {}
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
         # Listen before looking, or a message that arrives in between would ring for nobody.
         for queue in self._callbacks.keys() - self.bells.keys():
             self.bells[queue] = _listen(self.folder / queue / BELL)

@@ -1,12 +1,17 @@
 """A column for JSON that is only ever read whole."""
 
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import models
 
+if TYPE_CHECKING:
+    TextOfAnything = models.TextField[Any, Any]
+else:
+    TextOfAnything = models.TextField
 
-class JSONText(models.TextField):
+
+class JSONText(TextOfAnything):
     """Unlike PostgreSQL's jsonb, this keeps the order of keys and takes NUL characters."""
 
     def get_prep_value(self, value: Any) -> str | None:
