@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cache
-from time import perf_counter
 from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
 from clustering.documents import as_documents
 from clustering.errors import InputError
+from clustering.loading import clock
 from clustering.methods import DEFAULT_METHOD, METHODS
 from clustering.methods.method import Method
 from clustering.parameters import Parameter, resolve
@@ -65,7 +65,7 @@ def prepare(
     """
     if not isinstance(query, str):
         raise InputError("query must be a string", "query")
-    started = perf_counter()
+    started = clock()
     corpus = build_corpus(
         as_documents(documents),
         query,
@@ -75,7 +75,7 @@ def prepare(
         progress=progress or (lambda stage, done, total: None),
         **resolve(COMMON_PARAMETERS, common_parameters),
     )
-    corpus.ms = 1000 * (perf_counter() - started)
+    corpus.ms = clock() - started
     return corpus
 
 
@@ -92,12 +92,12 @@ def run(
     missing = chosen.missing(corpus)
     # Small matrices lose by threads, and one thread gives the same sums on every machine.
     with _thread_pools().limit(limits=1):
-        started = _clock(corpus.resources)
+        started = clock()
         corpus.progress("grouping", 0, len(corpus))
         folders = chosen.function(corpus, **values) if corpus.can_be_grouped else []
     placed = {doc for folder in folders for doc in folder.docs}
     other = [doc for doc in range(len(corpus)) if doc not in placed]
-    ms = corpus.ms + _clock(corpus.resources) - started
+    ms = corpus.ms + clock() - started
     facts = {name: fact() if callable(fact) else fact for name, fact in explanation.items()}
     return Clustering(
         corpus.query, method, ms, folders, other, corpus.language, missing, explanation=facts
@@ -109,11 +109,6 @@ def warm_up(resources: Resources | None = None, methods: Sequence[str] = ("weigh
     for texts in (["red wine", "white wine", "red car"], ["红色葡萄", "白色葡萄", "红色汽车"]):
         for method in {DEFAULT_METHOD, *methods} & METHODS.keys():
             cluster(texts, method=method, resources=resources)
-
-
-def _clock(resources: Resources) -> float:
-    """Milliseconds, standing still while a dictionary or a model is loaded."""
-    return 1000 * perf_counter() - resources.loading_ms
 
 
 def find_method(name: str) -> Method:

@@ -33,9 +33,9 @@ def term_words(corpus: Corpus, terms: Iterable[int]) -> list[str]:
     return [_spelling(corpus, positions[found == term], 1) for term in chosen.tolist()]
 
 
-def joined(first: str, second: str) -> str:
+def joined(first: str, second: str, language: str) -> str:
     """Two phrases as one label."""
-    return first + (", " if first[-1] < "\u3000" and second[0] < "\u3000" else "、") + second
+    return first + ("、" if language in ("zh", "ja") else ", ") + second
 
 
 def is_excluded(corpus: Corpus, terms: Iterable[int], label: str) -> bool:

@@ -3,34 +3,19 @@
 import hashlib
 import os
 import threading
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable
 from functools import cache, lru_cache
 from pathlib import Path
-from time import perf_counter
 from typing import Any, Literal, TypeVar
 
 import platformdirs
 
 from clustering.datafiles import DATA_FILES
 from clustering.errors import MissingResourceError
+from clustering.loading import off_the_clock
 
 Loaded = TypeVar("Loaded")
 State = Literal["present", "damaged", "missing"]
-
-
-class _Stopwatch(threading.local):
-    ms = 0.0
-
-    @contextmanager
-    def running(self) -> Iterator[None]:
-        """A run inside another is counted once."""
-        before, started = self.ms, perf_counter()
-        yield
-        self.ms = before + 1000 * (perf_counter() - started)
-
-
-_stopwatch = _Stopwatch()
 
 
 def home_folder() -> Path:
@@ -66,11 +51,6 @@ class Resources:
         folders = filter(None, (_folder_from("SEARCHCLUST_DATA_DIR"), download_folder()))
         return _shared(tuple(folders), home_folder() / "cache")
 
-    @property
-    def loading_ms(self) -> float:
-        """The time that this thread has spent so far on one-time checking and loading."""
-        return _stopwatch.ms
-
     def find(self, name: str) -> Path | None:
         """The first sound copy: a file, or the folder of a model."""
         entry = DATA_FILES[name]
@@ -102,7 +82,7 @@ class Resources:
         paths = [self.find(name) for name in names]
         with self._loading:
             if key not in self._loaded or self._loaded[key][0] != paths:
-                with _stopwatch.running():
+                with off_the_clock():
                     self._loaded[key] = (paths, load())
             return self._loaded[key][1]
 
@@ -123,5 +103,5 @@ def checksum(path: str | Path) -> str | None:
 
 @lru_cache(maxsize=256)
 def _sha256(path: str | Path, size: int, changed: int) -> str:
-    with _stopwatch.running(), Path(path).open("rb") as file:
+    with off_the_clock(), Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,11 +1,12 @@
 """Text as arrays of code points, with each character's folded form and kind."""
 
 import unicodedata
-from functools import cache
 
 import numpy as np
 import opencc
 from numpy.typing import NDArray
+
+from clustering.loading import loaded_once
 
 Codes = NDArray[np.uint32]
 Kinds = NDArray[np.uint8]
@@ -81,6 +82,6 @@ def _kind(character: str) -> int:
     return next((kind for start, kind in _SCRIPTS.items() if name.startswith(start)), LETTER)
 
 
-@cache
+@loaded_once
 def _simplifier() -> opencc.OpenCC:
     return opencc.OpenCC("t2s")

@@ -1,11 +1,10 @@
 """Finds the stock phrases of web sites, such as "all rights reserved", among a text's words."""
 
-from functools import cache
-
 import numpy as np
 from numpy.typing import NDArray
 
 from clustering.arrays import Flags, Ints
+from clustering.loading import loaded_once
 from clustering.text.languages import read_wordlist
 from clustering.text.segmenting import segment
 
@@ -30,7 +29,7 @@ def find_furniture(words: list[str], occurrences: Ints, opens: Flags) -> Ints:
     return np.concatenate(found)
 
 
-@cache
+@loaded_once
 def _phrases() -> tuple[dict[str, int], NDArray[np.int64]]:
     """A number for each word of the phrases, and each phrase as those digits, sorted."""
     cut = segment("\n".join(read_wordlist("furniture")))

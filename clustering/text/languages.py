@@ -4,13 +4,13 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 import Stemmer
 import stopwordsiso
 
+from clustering.loading import loaded_once
 from clustering.text.characters import HAN, HANGUL, HIRAGANA, LETTER, Kinds, fold
 
 # By ISO 639-1 code, which is also how the stemmers and the stop lists are found.
@@ -73,7 +73,7 @@ def read_wordlist(name: str) -> list[str]:
     return [line for line in fold(text).splitlines() if not line.startswith("#")]
 
 
-@cache
+@loaded_once
 def stop_words(language: str) -> frozenset[str]:
     """The language's own, with the English and Chinese ones, which turn up in any list."""
     borrowed = stopwordsiso.stopwords({"zh", language} - {"en"})
@@ -127,7 +127,7 @@ def detect(scripts: Kinds, commonest: Mapping[str, int]) -> str:
     return best if enough and uses[best] > uses["en"] else "en"
 
 
-@cache
+@loaded_once
 def _languages_by_stop_word() -> dict[str, list[str]]:
     languages = defaultdict(list)
     for word in stop_words("en"):

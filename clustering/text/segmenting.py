@@ -1,10 +1,13 @@
 """Cuts text into words, and finds where a phrase must stop."""
 
+from importlib import import_module
+from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
 
 from clustering.arrays import Flags, Ints
+from clustering.loading import loaded_once
 from clustering.text.characters import (
     BREAK,
     HAN,
@@ -53,6 +56,12 @@ def segment(text: str) -> Segmented:
     return Segmented(words, starts - _MARGIN, ends - _MARGIN, opens, tied, scripts)
 
 
+@loaded_once
+def jieba() -> ModuleType:
+    """jieba's dictionary and model, built in Rust: ten times as fast, and no cache file."""
+    return import_module("rjieba")
+
+
 def _settle_marks(codes: Codes, kinds: Kinds) -> None:
     """Make each ambiguous mark part of a word, a space or a break, in place."""
     at = np.flatnonzero(kinds == MARK)
@@ -81,12 +90,9 @@ def _chinese_word_ends(codes: Codes, kinds: Kinds) -> Ints:
     han = kinds == HAN
     if not han.any():
         return np.zeros(0, np.intp)
-    # jieba's dictionary and model, built in Rust: ten times as fast, and no cache file.
-    import rjieba
-
     # Each run of Chinese, with one blank after it.
     kept = np.flatnonzero(han[1:] | han[:-1]) + 1
-    words = rjieba.cut(decode(np.where(han[kept], codes[kept], _BLANK)))
+    words = jieba().cut(decode(np.where(han[kept], codes[kept], _BLANK)))
     ends = kept[np.fromiter(map(len, words), np.intp, len(words)).cumsum() - 1]
     return ends[han[ends]]
 

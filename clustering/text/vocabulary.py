@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from clustering.arrays import Flags, Ints
+from clustering.loading import loaded_once
 from clustering.text.characters import HAN, Kinds
 from clustering.text.languages import read_wordlist, stem, stop_words_among
 from clustering.text.segmenting import segment
@@ -117,6 +117,6 @@ def _query_words(query: str) -> list[str]:
     return [*cut.words, joined, *pieces]
 
 
-@cache
+@loaded_once
 def _generic_stems(language: str) -> frozenset[str]:
     return frozenset(stem(" ".join(read_wordlist("generic")).split(), language))

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import clustering
-from clustering import Clustering, InputError
+from clustering import Clustering, InputError, loading
 
 TITLES = [
     "Jaguar cars for sale",
@@ -95,3 +95,18 @@ def test_a_notebook_shows_labels_as_text():
 def test_the_library_imports_no_django():
     code = "import sys, clustering; sys.exit('django' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_the_clock_stands_still_while_something_is_loaded(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(loading, "perf_counter", lambda: now[0])
+    monkeypatch.setattr(loading, "_spent", loading._Loading())
+
+    @loading.loaded_once
+    def load(depth):
+        now[0] += 5
+        return depth and load(depth - 1)
+
+    load(1)
+    now[0] += 0.25
+    assert loading.clock() == 250

@@ -17,7 +17,7 @@ _MOST_NEIGHBOURS = 0.25
 # A document's own weight among its neighbours, each of which weighs its similarity.
 _SELF = 0.35
 
-_BACKGROUND = 1.28
+_BACKGROUND = 1.33
 _MARGIN = 0.125
 _HIGHEST_THRESHOLD = 0.7
 

@@ -14,7 +14,7 @@ _WORDS = 0.75
 _WEAK_WORD = 0.2
 # A group is dissolved unless its best phrase speaks for this many of each 100 documents,
 # or this many in all.
-_LEAST_WORTH = 1.2
+_LEAST_WORTH = 1.0
 _TRIED = 12
 
 # A second phrase joins the label when the first leaves this share of the group unnamed,
@@ -59,7 +59,8 @@ class Namer:
         worth = self._worth(unnamed, least) * (self.readable >= _SECOND_READABLE)
         for group in np.flatnonzero(unnamed.sum(axis=0) > _MOST_UNNAMED * sizes).tolist():
             if (first := names[group]) and (second := self._best(worth[group], first.terms)):
-                names[group] = Name(joined(first.label, second.label), first.terms | second.terms)
+                label = joined(first.label, second.label, self.corpus.language)
+                names[group] = Name(label, first.terms | second.terms)
         return names
 
     def claim(self, phrase: int) -> Name | None:

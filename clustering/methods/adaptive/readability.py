@@ -4,6 +4,7 @@ import numpy as np
 
 from clustering.arrays import Flags, Floats, Ints
 from clustering.text.corpus import Corpus
+from clustering.text.segmenting import jieba
 
 # Each is the factor by which one trait raises or lowers a phrase's worth.
 _WITH_QUERY = 1.65
@@ -14,7 +15,8 @@ _TORN = 0.25
 _LINK_WORD = 0.85
 _SENTENCE_WORD = 0.4
 _WEAK_EDGE = 0.7
-_NO_NOUN = 0.4
+_NO_NOUN = 0.55
+_VERB_LAST = 0.72
 _EXTRA_WORD = 0.6
 
 _EASY_LENGTH = 3
@@ -40,6 +42,8 @@ def readability(corpus: Corpus) -> Floats:
     titled = share(in_title[phrases.positions])
     is_weak = vocabulary.is_weak & ~vocabulary.is_query
     links = phrases.count(vocabulary.stop_words(_LINKS.split()))
+    verbal = _non_nouns(corpus, np.concatenate([first, last])) & ~vocabulary.is_query
+    no_noun = verbal | vocabulary.is_query
     traits = (
         (_WITH_QUERY, phrases.count(vocabulary.is_query) > 0),
         (_IN_TITLES, titled),
@@ -49,33 +53,28 @@ def readability(corpus: Corpus) -> Floats:
         (_LINK_WORD, links),
         (_SENTENCE_WORD, phrases.count(vocabulary.is_stop) - links),
         (_WEAK_EDGE, is_weak[first] | is_weak[last]),
-        (_NO_NOUN, _lacks_noun(corpus, first, last)),
+        # "Unified Process" and 机器学习 are names, but 拒绝美国 and 苹果下落 are not.
+        (_NO_NOUN, no_noun[first] & no_noun[last] & (verbal[first] | verbal[last])),
+        (_VERB_LAST, verbal[last]),
         (_EXTRA_WORD, np.maximum(phrases.count(vocabulary.is_content) - _EASY_LENGTH, 0)),
     )
     factors, degrees = zip(*traits, strict=True)
     return np.exp(np.log(factors, dtype=np.float32) @ np.array(degrees, np.float32))
 
 
-def _lacks_noun(corpus: Corpus, first: Ints, last: Ints) -> Flags:
-    """Whether a phrase is plainly a piece of a sentence, and no name for a thing."""
-    vocabulary = corpus.vocabulary
-    edges = np.flatnonzero(np.bincount(np.concatenate([first, last])))
-    words = [vocabulary.words[term] for term in edges.tolist()]
-    lacking = np.zeros(len(vocabulary), bool)
+def _non_nouns(corpus: Corpus, asked: Ints) -> Flags:
+    """(terms,): which of the `asked` ones are plainly no name for a thing."""
+    terms = np.flatnonzero(np.bincount(asked))
+    words = [corpus.vocabulary.words[term] for term in terms.tolist()]
+    flags = np.zeros(len(corpus.vocabulary), bool)
     if corpus.language == "zh":
-        lacking[edges] = _chinese_non_nouns(words)
+        flags[terms] = _chinese_non_nouns(words)
     elif corpus.language == "en":
-        lacking[edges] = [len(word) > 5 and word.endswith(("ed", "lly", "tly")) for word in words]
-    # "Unified Process" and 机器学习 are names, but 拒绝美国 and 苹果下落 are not.
-    lacking |= vocabulary.is_query
-    return (
-        lacking[first] & lacking[last] & ~(vocabulary.is_query[first] & vocabulary.is_query[last])
-    )
+        flags[terms] = [len(word) > 5 and word.endswith(("ed", "lly", "tly")) for word in words]
+    return flags
 
 
 def _chinese_non_nouns(words: list[str]) -> list[bool]:
-    import rjieba
-
     # In jieba's tags: verbs other than verbal nouns, adjectives, adverbs, numbers, places, times.
-    tags = dict(rjieba.tag(" ".join(words), False))
+    tags = dict(jieba().tag(" ".join(words), False))
     return [(tag := tags.get(word, "n")) != "vn" and tag[0] in "vadmqfstrcpuz" for word in words]
