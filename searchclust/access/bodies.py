@@ -21,11 +21,7 @@ def read_json(body: bytes, ignore_rest: bool = False) -> Any:
         text = body.decode("utf-8-sig")
         return decoder.raw_decode(text.lstrip())[0] if ignore_rest else decoder.decode(text)
     except ValueError as error:
-        raise NotJSONError(f"the body is not JSON in UTF-8: {error}", "body") from None
-
-
-class NotJSONError(InputError):
-    pass
+        raise InputError(f"the body is not JSON in UTF-8: {error}", "body") from None
 
 
 def _check_structure(body: bytes) -> None:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from clustering import Document, InputError
 from clustering.documents import as_text
-from searchclust.access.bodies import NotJSONError, read_json
+from searchclust.access.bodies import read_json
 from searchclust.carrot2.tuning import STRING, STRINGS
 
 # Text up to a comment, and the comment. Nothing here can fail after a scan, so time is linear.
@@ -39,7 +39,8 @@ def read_message(body: bytes) -> Message:
     """Comments are allowed, and whatever follows the closing brace is ignored."""
     try:
         fields = read_json(body, ignore_rest=True)
-    except NotJSONError:
+    except InputError:
+        # Even a limit may be a comment's doing: a quote in one makes strings look like structure.
         fields = read_json(_COMMENT.sub(rb"\1 ", body, _MOST_COMMENTS), ignore_rest=True)
     try:
         return Message.model_validate(fields)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from clustering import InputError
@@ -50,6 +50,7 @@ def test_nesting_is_counted_exactly_whatever_the_strings_hold(value):
 
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(JSON, st.text('"\\[]{},/* \n1', max_size=12))
+@example("[" * 100, '"')
 def test_a_comment_changes_nothing_and_other_noise_is_refused_cleanly(value, noise):
     body = json.dumps({"parameters": {"key": value}})
     comment = f"/* {noise.replace('*', '')} */"
