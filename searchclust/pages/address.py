@@ -56,7 +56,7 @@ class Address:
             by="site" if given.get("by") == "site" else "",
             remix=REMIX.parse(given.get("remix")),
             inside=inside,
-            hide=tuple(given.getlist("hide")),
+            hide=tuple(filter(None, given.getlist("hide"))),
             folder=tuple(given.getlist("folder")),
             filter=given.get("filter", ""),
             view=given.get("view", "") if given.get("view") in VIEWS.keys() - {"list"} else "",

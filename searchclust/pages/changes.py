@@ -1,6 +1,7 @@
 """What only a search's owner may do to it: edit its folders, pin it and delete it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from django.db import transaction
@@ -73,29 +74,40 @@ def _merge(search: Search, at: Address, form: QueryDict) -> Address:
 
 
 def _undo(search: Search, at: Address, form: QueryDict) -> Address:
-    edits = show_finished(search, at).edits
-    if not edits:
+    shown = show_finished(search, at)
+    if not shown.edits:
         return at
-    edits[-1].delete()
-    return replace(at, folder=tuple(edits[-1].folders))
+    with _editing(shown) as current:
+        for newest in current.edits[-1:]:
+            newest.delete()
+            at = replace(at, folder=tuple(newest.folders))
+    return at
 
 
 def _record(shown: Shown, label: str) -> Address:
     search, ids = shown.search, [branch.id for branch in shown.selected]
     if tree.OTHER in ids:
         raise InputError(_("The left-over results are not a folder that can be changed."))
-    tree.apply_edit(shown.branches, ids, label)  # refuses what could not be shown afterwards
-    limits.EDITS.check(search.edits.count() + 1)
     address = replace(shown.address, folder=(), filter="", view="")
     if address.method:
         # Defaults are written out, so that it leads to these folders even if they change.
         defaults = {p.name: p.default for p in declared(address.method) if p.default is not None}
         address = replace(address, parameters=defaults | address.parameters)
-    with transaction.atomic():
-        for grouping in shown.groupings or [None]:
-            service.keep(search, grouping)
+    with _editing(shown) as current:
+        limits.EDITS.check(search.edits.count() + 1)
+        tree.apply_edit(current.branches, ids, label)  # refuses what could not be shown
         search.edits.create(scope=shown.scope, address=str(address), folders=ids, label=label)
     return replace(shown.address, folder=(ids[0],))
+
+
+@contextmanager
+def _editing(shown: Shown) -> Iterator[Shown]:
+    """Keeps the search, which locks it, and reads its edits anew: another tab may have edited."""
+    with transaction.atomic():
+        service.keep(shown.search)
+        for grouping in shown.groupings:
+            service.keep(shown.search, grouping)
+        yield replace(shown)
 
 
 _ACTIONS: dict[str, Callable[[Search, Address, QueryDict], Address]] = {

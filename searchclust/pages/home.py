@@ -4,7 +4,7 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from clustering import DEFAULT_METHOD, Resources
 from clustering.datafiles import DATA_FILES
@@ -13,6 +13,7 @@ from searchclust.pages.address import declared
 from searchclust.pages.models import Edit
 from searchclust.pages.parameter_form import read_parameters
 from searchclust.pages.refusals import explains_refusals
+from searchclust.pages.results import private
 from searchclust.pages.steering import page_of
 from searchclust.searches import service
 from searchclust.searches.middleware import OwnedRequest
@@ -23,6 +24,7 @@ _KEPT_A_PAGE = 50
 
 
 @require_safe
+@private
 @explains_refusals
 def home(request: OwnedRequest) -> HttpResponse:
     if request.GET.get("q", "").strip():
@@ -50,6 +52,7 @@ def _start(request: OwnedRequest) -> HttpResponse:
 
 
 @require_safe
+@private
 def kept(request: OwnedRequest) -> HttpResponse:
     searches = _searches_of(request.owner)
     page = Paginator(searches, _KEPT_A_PAGE).get_page(request.GET.get("page"))
@@ -58,6 +61,14 @@ def kept(request: OwnedRequest) -> HttpResponse:
         (search, page_of(search, edited.get(search.id, "")), search.id in edited) for search in page
     ]
     return render(request, "pages/kept.html", {"page": page, "rows": rows})
+
+
+@require_POST
+def forget(request: OwnedRequest) -> HttpResponse:
+    """Deletes now the searches that would have expired anyway."""
+    for search in _searches_of(request.owner).filter(pinned=False, kept=False):
+        service.delete(search)
+    return redirect("pages:kept")
 
 
 @require_safe

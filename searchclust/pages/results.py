@@ -132,7 +132,7 @@ def _controls(search: Search, address: Address, language: str) -> dict[str, Any]
         "steps": STEP,
         "can_remix": address.remix < REMIX.maximum,
         "views": VIEWS.items(),
-        "methods": list(METHODS),
+        "methods": METHODS.values(),
         "sources": [sources.SOURCES[name] for name in search.answered if name in sources.SOURCES],
         "modules": _MODULES,
         "picture_texts": ["pictures/texts.html", "pages/results/at.html"],

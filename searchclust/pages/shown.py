@@ -139,7 +139,7 @@ def _level(search: Search, address: Address, subset: list[int] | None, deadline:
 
     asked = spelled_out(search, address)
     parameters = dict(asked.parameters)
-    first = None if address.method or subset else service.first_grouping(search)
+    first = None if address.method or subset else _first_grouping(search)
     groupings: list[Grouping] = []
     for remix in range(address.remix + 1):
         request = service.Request(asked.method, dict(parameters), subset)
@@ -150,6 +150,12 @@ def _level(search: Search, address: Address, subset: list[int] | None, deadline:
         for name in ("exclude_labels", "exclude_words"):
             parameters[name] = [*parameters.get(name, ()), *(f.label for f in result.clusters)]
     return Shown(search, address, result, groupings, groupings[-1].key)
+
+
+def _first_grouping(search: Search) -> Grouping | None:
+    """Unless it was made for the comparison page, which has no use for fits and marks."""
+    first = service.first_grouping(search) if search.method else None
+    return first if first and first.describe else None
 
 
 def _wait(search: Search, grouping: Grouping | None, deadline: float) -> None:

@@ -3,6 +3,7 @@
 A form sends the address that it was on as `at`, and one field that names the action.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -129,9 +130,10 @@ def _toggled(items: list[str], item: str) -> list[str]:
 
 def _search_with_labels(search: Search, at: Address) -> str:
     selected = [branch for branch in show_finished(search, at).selected if branch.id != OTHER]
-    words = [*search.query.split(), *(w for b in selected for w in b.folder.label.split())]
+    # Of a label in two parts, the first: few results have the words of both.
+    labels = [re.split(r", |、| \+ ", branch.folder.label)[0] for branch in selected]
     once_each: dict[str, str] = {}
-    for word in words:
+    for word in " ".join([search.query, *labels]).split():
         once_each.setdefault(word.casefold(), word)
     fields = {
         "q": " ".join(once_each.values()),

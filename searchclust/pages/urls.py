@@ -6,6 +6,7 @@ app_name = "pages"
 urlpatterns = [
     path("", home.home, name="home"),
     path("searches", home.kept, name="kept"),
+    path("searches/forget", home.forget, name="forget"),
     path("data", home.data, name="data"),
     path("preferences", preferences.preferences, name="preferences"),
     path("opensearch.xml", preferences.opensearch, name="opensearch"),

@@ -151,6 +151,22 @@ def test_the_theme_follows_the_system_until_it_is_switched(new_page, site):
     assert brightness() > 200
 
 
+def test_on_a_phone_the_first_screen_has_folders_and_results_and_links_are_in_a_menu(
+    new_page, site
+):
+    phone = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+    page = results.search(new_page(**phone), site)
+    expect(page.locator("#folder-1")).to_be_in_viewport()
+    expect(page.locator(".result h3").first).to_be_in_viewport()
+    page.tap("#folder-0")
+    page.tap("[data-folder='1'] input")
+    assert results.address(page) == {"folder": ["0", "1"]}
+    assert_accessible(page)
+    page.get_by_role("button", name="Menu").tap()
+    page.get_by_role("link", name="Cluster your file").tap()
+    page.wait_for_url("**/upload")
+
+
 def test_searching_folders_and_steering_work_without_javascript(new_page, site):
     page = new_page(java_script_enabled=False)
     page.goto(site.url)

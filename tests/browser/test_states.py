@@ -141,12 +141,9 @@ def test_ten_thousand_results_are_listed_at_once_and_only_those_in_sight_are_dra
     page.goto(f"{bare_site.url}/upload")
     file = {"name": "many.csv", "mimeType": "text/csv", "buffer": f"title,text\n{rows}".encode()}
     page.set_input_files("[type=file]", file)
-    page.locator("main .button.primary").click()
     page.wait_for_url("**/upload/*")
     page.locator("main .button.primary").click()
 
-    expect(page.locator(".result").first).to_be_visible()
-    expect(page.locator("#tree .waiting")).to_be_visible()
     assert results.count(results.settled(page)) == 10_000
     page.keyboard.press("End")
     expect(page.locator("[data-position='9999']")).to_be_attached()

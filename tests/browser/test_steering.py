@@ -15,7 +15,7 @@ def page(page, site):
 
 
 @pytest.fixture(autouse=True)
-def nothing_is_fetched_again(request, page, site):
+def nothing_is_fetched_again(page, site):
     search_id = page.url.rpartition("/")[2]
     yield
     assert site.log.count(f"search={search_id} stage=fetch") == 1
@@ -89,10 +89,10 @@ def test_regrouping_inside_a_folder_sorts_only_its_results(page):
 
 
 def test_searching_with_a_label_adds_it_to_the_query(page):
-    label = results.labels(page)[0]
+    word = re.search(r"\w+", results.labels(page)[0].replace("Jaguar", ""))[0]
     results.select(page, "0")
     page.get_by_role("button", name="Search with this label").click()
-    expect(page.locator("[name=q]")).to_have_value(re.compile(f"jaguar .*{label.split()[0]}"))
+    expect(page.locator("[name=q]")).to_have_value(re.compile(f"jaguar .*{word}"))
 
 
 def test_a_hidden_site_leaves_the_list_and_the_counts(page):

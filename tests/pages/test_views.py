@@ -9,7 +9,7 @@ import pytest
 from django.test import Client, RequestFactory
 from django.utils import timezone
 
-from clustering import Clustering, Document, Folder
+from clustering import DEFAULT_METHOD, Clustering, Document, Folder
 from searchclust.pages.shown import clustering_as_shown
 from searchclust.searches import dispatch, service
 from searchclust.searches.models import Grouping, Search
@@ -81,6 +81,20 @@ def test_only_the_owner_may_change_a_search(client, stored, action):
     assert change(Client(), stored, "0", "1", **{action: "on"}).status_code == 403
     assert [folder.label for folder in as_shown(stored).clusters] == ["A", "B", "Mine"]
     assert not Search.objects.get().pinned
+
+
+def test_clearing_the_list_spares_what_is_kept_and_what_is_someone_else_s(client, stored):
+    change(client, stored, "0", rename="Mine")
+    for browser, query in ((client, "jaguar"), (Client(), "java")):
+        browser.get("/", {"q": query, "source": "examples"})
+    client.post("/searches/forget")
+    assert sorted(Search.objects.values_list("query", flat=True)) == ["", "java"]
+
+
+def test_a_list_fetched_for_the_comparison_opens_with_the_default_method(client):
+    search = service.start_search("jaguar", "examples", owner="x", requests=[])
+    service.group(search, [service.Request("stc", describe=False)])
+    assert as_shown(search).method == DEFAULT_METHOD
 
 
 def test_a_change_needs_the_csrf_token(client, stored):

@@ -1,11 +1,13 @@
 """The tags and filters that every page may use: {% load site %}."""
 
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import Any
 
 from django import template
 from django.urls import NoReverseMatch, reverse
 from django.utils.html import format_html
+from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
 
 from clustering import DEFAULT_METHOD, METHODS
@@ -79,6 +81,11 @@ def search_form_with_options(
 def example_searches(view: str = "pages:home") -> dict[str, Any]:
     offered = "examples" in dict(source_choices())
     return {"action": reverse(view), "queries": examples.QUERIES if offered else ()}
+
+
+@register.filter
+def time_left(until: datetime) -> str:
+    return timeuntil(until, depth=1)
 
 
 @register.filter

@@ -27,7 +27,7 @@ function row(position) {
   heading.firstChild.append(...mark(title || address));
   heading.hidden = !title && !address;
   if (url) heading.firstChild.href = url;
-  where.firstChild.textContent = title ? address : "";
+  where.firstChild.textContent = title ? address : site;
   if (site && store.hasSeveralSites) where.append(Object.assign(fromTemplate("hide-site"), { value: site }));
   text.append(...mark(snippet));
   folders.append(...(places.get(position) ?? []).map(place));

@@ -15,6 +15,7 @@ on("submit", "form:has([name=at])", (event, form) => {
   submit(form, event.submitter);
 });
 on("change", "[data-live]", (event, form) => form.requestSubmit());
+on("click", ".snippet", (event, snippet) => snippet.parentElement.classList.add("unfolded"));
 on("click", "#views button", (event, tab) => store.setView(tab.dataset.view));
 on("click", "[data-copy-link]", (event, button) => {
   // Browsers keep the clipboard from pages served over plain HTTP.
@@ -38,7 +39,9 @@ function listenToSelection() {
     event.preventDefault();
     store.select(control.dataset.select);
   });
-  on("input", "#filter", (event, box) => store.setFilter(box.value));
+  // Pinyin that is still being composed is not yet what the user means.
+  on("input", "#filter", (event, box) => event.isComposing || store.setFilter(box.value));
+  on("compositionend", "#filter", (event, box) => store.setFilter(box.value));
 }
 
 adopt().then(listenToSelection, sayOffline);
