@@ -73,11 +73,13 @@ def test_documents_beyond_the_sample_join_their_topic():
     ]
 
 
-def test_deep_joins_results_that_share_no_word():
-    pets = ["Puppy training", "Puppy food", "Puppy toys", "Puppy beds", "Labrador retrievers"]
+def test_deep_places_results_that_share_no_word_with_any_other():
+    pets = ["Puppy training", "Puppy food", "Puppy toys", "Puppy beds", "Young dogs"]
     money = ["Mortgage rates", "Mortgage advice", "Mortgage fees", "Mortgage terms", "Home loans"]
-    result = clustering.cluster(pets + money, "", "deep", resources=resources_with("english-model"))
+    resources = resources_with("english-model")
+    result = clustering.cluster(pets + money, "", "deep", resources=resources, alpha=0.5)
     assert sorted(folder.docs for folder in result.clusters) == [[0, 1, 2, 3, 4], [5, 6, 7, 8, 9]]
+    assert clustering.cluster(pets + money).other == [4, 9]
 
 
 def test_deep_ignores_order_too():
