@@ -12,9 +12,9 @@ from clustering.methods.method import Method
 from clustering.parameters import Parameter
 from searchclust.comparison.columns import Column
 from searchclust.comparison.truth import SCORES, Truth
+from searchclust.pages.tree import COLOURS
 from searchclust.searches.models import Grouping, Status
 
-COLOURS = 12
 OTHER = "other"
 SYMBOLS = {"alpha": "α", "beta": "β", "gamma": "γ"}
 
@@ -67,8 +67,6 @@ class Panel:
     def sliders(self) -> list[dict[str, Any]]:
         """α, β and γ as they were used. A variant that fixes α shows it, locked."""
         declared = {each.name: each for each in self.method.parameters}
-        if not declared.keys() & SYMBOLS.keys():
-            return []
         used = self.grouping.parameters | self.explanation
         return [
             {
@@ -79,6 +77,7 @@ class Panel:
                 "is_set": name in self.column.parameters,
             }
             for name, symbol in SYMBOLS.items()
+            if name in declared or name in self.explanation
         ]
 
     @property

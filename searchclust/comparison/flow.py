@@ -13,8 +13,8 @@ from searchclust.comparison.fusion import FusedClass
 
 LABEL_HEIGHT = 24
 GAP = 2
-# The height that all the results share, and the most that one may take.
-INK, THICKEST = 420, 8
+# The ribbons share this much height for each source, but no result takes more than THICKEST.
+INK, THICKEST = 17, 8
 
 
 @dataclass
@@ -59,7 +59,7 @@ def lay_out(classes: list[FusedClass]) -> dict[str, Any]:
         target.weight += len(docs)
     sources = [node for node in (*sources, left_over) if node.weight]
     targets = [node for node in (*targets, dropped) if node.weight]
-    unit = min(THICKEST, INK / sum(node.weight for node in sources))
+    unit = min(THICKEST, INK * len(sources) / sum(node.weight for node in sources))
     height = max(sum(_room(node, unit) for node in side) for side in (sources, targets))
     for side in (sources, targets):
         _stack(side, unit, height)

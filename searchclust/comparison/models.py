@@ -41,7 +41,7 @@ class Judgement(models.Model):
         ordering = ("position",)
 
     def __str__(self) -> str:
-        return self.search_id
+        return self.pk
 
     @property
     def placed(self) -> int:

@@ -36,7 +36,8 @@ function showBoard(fresh, { outdated }) {
 /** A slider that the user has not set shows the value that the method picked, as β does for α. */
 function followSliders(fresh) {
   for (const slider of findAll(".slider input")) {
-    if (!(slider.name in parametersOf(slider))) slider.value = fresh.getElementById(slider.id).value;
+    const used = fresh.getElementById(slider.id);
+    if (used && !(slider.name in parametersOf(slider))) slider.value = used.value;
     showReading(slider);
   }
 }

@@ -52,12 +52,17 @@ function draw(positions) {
   find("#judged-count").textContent = find("#judged").value = judgement.topics.filter((own) => own.length).length;
 }
 
+/** Of all the results and their links, Tab stops only at the current one's. */
+function markCurrent(isCurrent) {
+  const result = results[current];
+  result.ariaCurrent = isCurrent ? "true" : null;
+  for (const stop of [result, ...findAll("a", result)]) stop.tabIndex = isCurrent ? 0 : -1;
+}
+
 function goTo(position, { scroll = true } = {}) {
-  results[current].tabIndex = -1;
-  results[current].ariaCurrent = null;
+  markCurrent(false);
   current = Math.max(0, Math.min(position, results.length - 1));
-  results[current].tabIndex = 0;
-  results[current].ariaCurrent = "true";
+  markCurrent(true);
   results[current].focus({ preventScroll: true });
   if (scroll) results[current].scrollIntoView({ block: "nearest" });
   for (const row of findAll("#subtopics > li")) {

@@ -10,9 +10,8 @@ from tests.support.pages import assert_accessible, assert_fits_a_phone
 @pytest.fixture
 def compared(site, page):
     resources_with("glossary", "english-model")
-    page.goto(f"{site.url}/compare/")
-    page.get_by_role("link", name="苹果").click()
-    page.wait_for_selector(".plot")
+    page.goto(f"{site.url}/compare/?q=苹果&source=examples")
+    page.wait_for_selector("#folders-D .folder")
     return page
 
 
@@ -121,6 +120,7 @@ def test_a_fused_folder_explains_itself_and_leads_to_the_explorer(compared):
         cosine, semantic, total = map(float, re.findall(r"\d\.\d+", text))
         assert cosine + semantic == pytest.approx(total, abs=0.002) and total >= beta
     expect(page.locator(".rule")).to_contain_text("γ = ")
+    page.wait_for_selector(".plot")
     assert_accessible(page)
     assert_fits_a_phone(page)
     pair = page.locator(".pairs a:has(.via)").first

@@ -48,6 +48,12 @@ def test_every_method_can_be_a_column(client, compared):
     assert all(panel.rows or "searchclust data" in panel.grouping.problem_text for panel in panels)
 
 
+def test_a_column_has_sliders_only_for_what_its_method_uses(client, compared):
+    panels = client.get(compared, {"c": ["lingo", "cosine", "adaptive"]}).context["panels"]
+    shown = [[(each["symbol"], bool(each["parameter"])) for each in p.sliders] for p in panels]
+    assert shown == [[], [("α", False), ("β", True), ("γ", True)], [("α", True)]]
+
+
 def test_a_method_agrees_fully_with_itself_and_less_at_another_threshold(client, compared):
     first = client.get(compared, {"c": ["cosine", "cosine", "cosine,beta:0.9"]}).context["panels"][
         0

@@ -66,7 +66,7 @@ def alpha_plot(request: OwnedRequest, search_id: str) -> HttpResponse:
     context: dict[str, Any] = {}
     if truth and truth.can_score:
         base, columns = plot.sweep(read_columns(request.GET))
-        groupings = grouped(search, columns, explain=False)
+        groupings = grouped(search, columns, explain=False, retry=True)
         context = {
             "base": base,
             "pending": not all(each.finished for each in groupings),
