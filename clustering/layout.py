@@ -1,0 +1,166 @@
+"""Places documents on a plane, each near those that it resembles. Folders play no part."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import eigh
+from scipy.spatial import KDTree
+
+from clustering.arrays import TINY, Floats, Ints, entry_rows
+from clustering.methods.adaptive import ALPHA, DETAIL, _sample_size, features, grouping
+from clustering.methods.adaptive.boilerplate import boilerplate
+from clustering.methods.adaptive.copies import originals
+from clustering.text.corpus import Corpus
+
+_NEIGHBOURS = 20
+_SHARPNESS = 4
+# The steps of each phase, and how much neighbours' attraction is exaggerated in it.
+_PHASES = ((50, 4.0), (110, 1.0))
+_MOMENTUM = 0.8
+# Keeps unrelated groups from drifting off and leaving the map empty.
+_GRAVITY = 0.01
+_CHUNK = 2000
+# The distance between dots, as a share of that in an even spread.
+_ELBOW_ROOM = 0.5
+_NUDGES = 30
+_NUDGED_AT_MOST = 100_000
+_GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
+
+
+class Compared(NamedTuple):
+    rows: Ints
+    original_of: Ints
+    distinct: Corpus
+    halves: grouping.Halves
+    similarity: Floats
+
+
+def compare(corpus: Corpus) -> Compared | None:
+    rows, original_of = originals(corpus, _sample_size(len(corpus)))
+    if len(rows) < 2:
+        return None
+    distinct = corpus.subset(rows)
+    distinct = distinct.without(boilerplate(distinct))
+    halves: grouping.Halves = [(1.0, features.wording(distinct))]
+    if (semantic := features.sememes(distinct)) is not None:
+        halves = [(1 - ALPHA.default, halves[0][1]), (ALPHA.default, semantic)]
+    alike = grouping.similarities(halves, _sample_size(len(rows)))
+    return Compared(rows, original_of, distinct, halves, grouping.smoothed(alike, DETAIL.default))
+
+
+def layout(corpus: Corpus) -> Floats:
+    """(documents, 2): places from 0 to 1. The first axis is the one along which they differ most.
+
+    The sample that adaptive compares pair by pair is laid out by its smoothed similarities. Each
+    other document, and each copy, settles beside the sampled one that suits it best.
+    """
+    compared = compare(corpus) if corpus.can_be_grouped else None
+    if compared is None:
+        return _apart(_around(np.full((1, 2), 0.5), np.zeros(len(corpus), np.intp)))
+    affinities = _affinities(compared.similarity)
+    anchors = _unit_square(_embed(affinities, _principal_axes(compared.similarity)))
+    hosts = _hosts(compared.halves, affinities)
+    return _apart(_around(anchors, hosts[compared.original_of]))
+
+
+def _affinities(similarity: Floats) -> sparse.csr_array:
+    """(sample, sample): how a document's attention is shared among its nearest neighbours."""
+    size = len(similarity)
+    others = similarity - np.eye(size, dtype=np.float32)
+    count = min(_NEIGHBOURS, size - 1)
+    nearest = np.argpartition(others, -count, axis=1)[:, -count:]
+    weights = np.take_along_axis(others, nearest, axis=1) ** _SHARPNESS
+    weights /= weights.sum(axis=1, keepdims=True) + TINY
+    starts = count * np.arange(size + 1)
+    return sparse.csr_array((weights.ravel(), nearest.ravel(), starts), shape=(size, size))
+
+
+def _principal_axes(similarity: Floats) -> Floats:
+    """(sample, 2): classical scaling, a start that needs no random numbers."""
+    size = len(similarity)
+    means = similarity.mean(axis=0)
+    centred = similarity - means - means[:, None] + means.mean()
+    axes = eigh(centred, subset_by_index=(size - 2, size - 1))[1]
+    # Documents on one spot would never part.
+    return (size**0.5 * axes + 0.1 * _spiral(np.arange(size)) / size**0.5).astype(np.float32)
+
+
+def _embed(affinities: sparse.csr_array, places: Floats) -> Floats:
+    """t-SNE (van der Maaten and Hinton, 2008): neighbours attract, and all pairs repel."""
+    size = len(places)
+    joint = (affinities + affinities.T) / 2
+    rows, columns, strengths = entry_rows(joint), joint.indices, joint.data.copy()
+    ones = np.ones((size, 1), np.float32)
+    velocity = np.zeros_like(places)
+
+    def pull(weights: sparse.csr_array | Floats) -> Floats:
+        """Σⱼ wᵢⱼ (yⱼ − yᵢ)"""
+        sums = weights @ np.hstack([places, ones])
+        return sums[:, :2] - sums[:, 2:] * places
+
+    for steps, exaggeration in _PHASES:
+        for _ in range(steps):
+            squares = (places**2).sum(axis=1, keepdims=True)
+            kernel = (
+                np.hstack([-2 * places, squares + 1, ones]) @ np.hstack([places, ones, squares]).T
+            )
+            np.reciprocal(kernel, out=kernel)
+            np.fill_diagonal(kernel, 0)
+            joint.data = strengths * kernel[rows, columns]
+            repulsion = size / kernel.sum() / exaggeration
+            force = pull(joint) - repulsion * pull(np.square(kernel, out=kernel))
+            velocity = _MOMENTUM * velocity + force - _GRAVITY * (100 / size) * places
+            places = places + velocity
+    return places
+
+
+def _hosts(halves: grouping.Halves, affinities: sparse.csr_array) -> Ints:
+    """For each distinct document, the sampled one that it resembles most, neighbours included."""
+    size, sample = halves[0][1].shape[0], affinities.shape[0]
+    hosts = np.arange(size)
+    for start in range(sample, size, _CHUNK):
+        chunk = slice(start, start + _CHUNK)
+        alike = sum(weight * (rows[:sample] @ rows[chunk].T) for weight, rows in halves).toarray()
+        hosts[chunk] = (alike + 3 * (affinities @ alike)).argmax(axis=0)
+    return hosts
+
+
+def _around(anchors: Floats, hosts: Ints) -> Floats:
+    """Each anchor's guests, set around it like the seeds of a sunflower."""
+    order = np.argsort(hosts, kind="stable")
+    seats = np.empty_like(hosts)
+    seats[order] = np.arange(len(hosts)) - hosts[order].searchsorted(hosts[order])
+    return anchors[hosts] + _spiral(seats) * 0.6 * _elbow_room(len(hosts))
+
+
+def _spiral(seats: Ints) -> Floats:
+    angles = _GOLDEN_ANGLE * seats
+    return np.sqrt(seats)[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def _apart(places: Floats) -> Floats:
+    """Nudged until few dots hide each other. A long list gets fewer nudges: its dots are specks."""
+    size = len(places)
+    if size < 2:
+        return places
+    room = _elbow_room(size)
+    for _ in range(min(_NUDGES, _NUDGED_AT_MOST // size)):
+        distances, nearest = KDTree(places).query(places, range(2, min(size, 5) + 1))
+        overlaps = np.maximum(room - distances, 0) / (distances + TINY)
+        places = places + 0.5 * (overlaps[..., None] * (places[:, None] - places[nearest])).sum(1)
+    low, high = np.minimum(places.min(axis=0), 0), np.maximum(places.max(axis=0), 1)
+    return (places - low) / (high - low)
+
+
+def _elbow_room(size: int) -> float:
+    return _ELBOW_ROOM / max(size, 60) ** 0.5
+
+
+def _unit_square(places: Floats) -> Floats:
+    """Turned so that the longest direction comes first, and stretched from 0 to 1."""
+    centred = places - places.mean(axis=0)
+    turned = centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1]
+    # A line is not stretched into a square.
+    spans = np.maximum(np.ptp(turned, axis=0), np.ptp(turned) / 2 + TINY)
+    return 0.5 + (turned - (turned.min(axis=0) + turned.max(axis=0)) / 2) / spans

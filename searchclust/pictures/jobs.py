@@ -1,0 +1,38 @@
+"""What the worker computes for the pictures."""
+
+from typing import Any
+
+import numpy as np
+
+import clustering
+from clustering import Document
+from clustering.layout import layout
+from searchclust.pictures.stages import follow
+from searchclust.searches import service
+from searchclust.searches.calls import worker_job
+from searchclust.sources import examples
+
+# Past these a map gets no clearer, and would keep the worker from other people's searches.
+MOST_DOTS = 10_000
+MOST_CHARACTERS = 2_000_000
+
+
+@worker_job
+def place_results(search_id: str) -> dict[str, Any]:
+    """The positions in the list of an even sample of its results, and a point for each."""
+    search = service.find(search_id)
+    positions = np.linspace(
+        0, search.count, min(search.count, MOST_DOTS), False, dtype=int
+    ).tolist()
+    length = MOST_CHARACTERS // max(len(positions), 1)
+    documents = [
+        Document(title[:length], snippet[: max(length - len(title), 0)], url)
+        for title, snippet, url in service.documents(search, positions)
+    ]
+    points = layout(clustering.prepare(documents, search.query))
+    return {"positions": positions, "points": points.round(4).tolist()}
+
+
+@worker_job
+def follow_example(query: str) -> dict[str, Any]:
+    return follow(clustering.prepare(examples.load(query)["docs"], query))

@@ -1,0 +1,44 @@
+from functools import lru_cache
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.translation import get_language
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+from searchclust import datafiles, sources
+from searchclust.pictures import figures
+from searchclust.pictures.jobs import follow_example, place_results
+from searchclust.searches import service
+from searchclust.searches.models import Status
+from searchclust.sources import examples
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+def places(request: HttpRequest, search_id: str) -> HttpResponse:
+    if service.find(search_id).status != Status.DONE:
+        raise Http404
+    return JsonResponse(service.call(place_results, search_id=search_id))
+
+
+@require_safe
+def how(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("example", "")
+    if query not in examples.QUERIES:
+        query = "苹果" if get_language() == "zh-hans" else "jaguar"
+    context = {
+        **_walk(query, tuple(file.name for file in datafiles.missing())),
+        "query": query,
+        "queries": examples.QUERIES,
+        "can_search": examples.SOURCE in sources.offered(),
+    }
+    return render(request, "pictures/how.html", context)
+
+
+@lru_cache(len(examples.QUERIES))
+def _walk(query: str, missing: tuple[str, ...]) -> dict[str, Any]:
+    """An example's stages change only with the data files that are `missing`."""
+    stages = service.call(follow_example, query=query)
+    return {**stages, **figures.draw(stages)}

@@ -1,0 +1,163 @@
+// Results as dots, near those that they resemble. The worker places them, whatever their folders.
+import { element, findAll } from "../js/dom.js";
+import { select, zoom, zoomIdentity } from "../vendor/d3.js";
+import { Frame } from "./frame.js";
+import { folderItems, resultItem } from "./items.js";
+import { placeNames } from "./map-names.js";
+import { regionOf } from "./map-regions.js";
+import { round, svg, text } from "./svg.js";
+
+const MOST_ZOOM = 24;
+const REACH = 12;
+
+// A search's results never change, so neither do their places.
+let asked = null;
+
+function places() {
+  asked ??= fetch(text("places"), { headers: { Accept: "application/json" } }).then((reply) => reply.json());
+  return asked.catch(() => ({ error: text("offline") })).then((reply) => {
+    if (reply.error) asked = null;
+    return reply;
+  });
+}
+
+export function mount(container, store) {
+  const [ground, names] = [svg("g"), svg("g")];
+  const ring = svg("circle", { class: "ring", r: 0 });
+  const zooming = zoom().scaleExtent([1, MOST_ZOOM]).filter(isGesture).clickDistance(4).on("zoom", move);
+  const frame = new Frame(container, store, "map", {
+    draw,
+    changed: (change) => change === "selection" && placed && drawSelection(),
+    open,
+    itemAt,
+    zoomIn: () => canvas.call(zooming.scaleBy, 2),
+    zoomOut: () => canvas.call(zooming.scaleBy, 0.5),
+  });
+  const canvas = select(frame.canvas).call(zooming).on("dblclick.zoom", null);
+  // Until the map is zoomed, a finger on it scrolls the page.
+  const allowScrolling = () => canvas.style("touch-action", view.k > 1 ? "none" : "pan-y");
+  let view = zoomIdentity;
+  let placed, pointOf, folders, dots, dotSize, spacing;
+
+  frame.canvas.append(ground, ring, names);
+  frame.canvas.addEventListener("pointerleave", () => ring.setAttribute("r", 0));
+  allowScrolling();
+  load();
+
+  async function load() {
+    frame.say(text("placing"));
+    const reply = await places();
+    if (reply.error) {
+      frame.say(reply.error);
+      return frame.setHint(Object.assign(element("button", { class: "link" }, text("retry")), { onclick: load }));
+    }
+    placed = reply;
+    const sizes = { shown: placed.positions.length, count: store.documents.length };
+    frame.setHint(element("span", {}, text(sizes.shown < sizes.count ? "sampled" : "mapHint", sizes)));
+    if (frame.width) draw();
+  }
+
+  /** The wheel alone scrolls the page. A pinch on a touchpad arrives with ctrlKey. */
+  function isGesture(event) {
+    if (event.type === "wheel") return event.ctrlKey || event.metaKey;
+    return !event.button && (view.k > 1 || event.touches?.length > 1);
+  }
+
+  function draw() {
+    if (!placed) return;
+    const { width, height } = frame;
+    const area = [[0, 0], [width, height]];
+    zooming.extent(area).translateExtent(area);
+    spacing = Math.sqrt((width * height) / Math.max(placed.positions.length, 60));
+    dotSize = Math.max(2.2, Math.min(spacing / 5.5, 10));
+    const margin = Math.max(0.7 * spacing, 18);
+    // The layout's long side, its first, lies along the frame's.
+    const fitted = ([long, short]) => {
+      const [x, y] = width >= height ? [long, short] : [short, long];
+      return [margin + x * (width - 2 * margin), margin + y * (height - 2 * margin)];
+    };
+    pointOf = new Map(placed.positions.map((position, at) => [position, fitted(placed.points[at])]));
+    folders = folderItems(store, store.folders);
+    const regions = folders.filter(({ id }) => id !== "other").map((item) => {
+      const d = regionOf(pointsOf(item), width, height, spacing);
+      return svg("path", { class: "region", "data-colour": item.colour, "data-id": item.id, d });
+    });
+    ground.replaceChildren(svg("g", {}, ...regions), svg("g"));
+    frame.say(folders.length ? "" : text("nothing"));
+    drawSelection();
+  }
+
+  function pointsOf({ docs }) {
+    return docs.map((position) => pointOf.get(position)).filter(Boolean);
+  }
+
+  /** One path holds a folder's dots, so that ten thousand are a few dozen elements. */
+  function drawSelection() {
+    if (!pointOf) return;
+    const listed = new Set(store.shown());
+    // A result in several folders takes the colour of a selected one, or else of its first.
+    const ranked = [...folders.filter(({ id }) => store.selected.has(id)), ...folders].reverse();
+    dots = new Map(ranked.flatMap(({ docs, colour }) => docs.filter((at) => pointOf.has(at)).map((at) => [at, colour])));
+    const paths = [false, true].flatMap((isListed) => {
+      const some = [...dots].filter(([position]) => listed.has(position) === isListed);
+      return [...Map.groupBy(some, ([, colour]) => colour)].map(([colour, members]) => {
+        const d = members.map(([position]) => `M${pointOf.get(position).map(round)}h.01`).join("");
+        return svg("path", { class: isListed ? "dots" : "dots faded", "data-colour": colour, d });
+      });
+    });
+    ground.lastChild.replaceChildren(...paths);
+    for (const region of findAll(".region", ground)) {
+      region.classList.toggle("faded", !store.folder(region.dataset.id)?.docs.some((at) => listed.has(at)));
+    }
+    move({ transform: view });
+  }
+
+  function move({ transform }) {
+    view = transform;
+    if (!dots) return;
+    ground.setAttribute("transform", view);
+    ground.firstChild.setAttribute("stroke-width", 1 / view.k);
+    ground.lastChild.setAttribute("stroke-width", sizeOnScreen() / view.k);
+    ring.setAttribute("r", 0);
+    const onScreen = (item) => pointsOf(item).map((point) => view.apply(point));
+    frame.show(placeNames(store, folders, onScreen, frame, view.k), names);
+    frame.allowZoom({ zoomIn: view.k < MOST_ZOOM, zoomOut: view.k > 1 });
+    allowScrolling();
+  }
+
+  function sizeOnScreen() {
+    return Math.min(dotSize * Math.sqrt(view.k), 13);
+  }
+
+  /** Zooms to a folder, leaving out its few strays. */
+  function open(item) {
+    const points = pointsOf(item);
+    const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
+      const sorted = points.map((point) => point[axis]).sort((a, b) => a - b);
+      const strays = Math.floor(0.08 * sorted.length);
+      return [sorted[strays] - spacing, sorted.at(-1 - strays) + spacing];
+    });
+    canvas.call(zooming.scaleTo, Math.min(frame.width / (right - left), frame.height / (bottom - top)));
+    canvas.call(zooming.translateTo, (left + right) / 2, (top + bottom) / 2);
+  }
+
+  /** The result nearest to the pointer, which gets a ring. */
+  function itemAt({ clientX, clientY }) {
+    const pointer = new DOMPoint(clientX, clientY).matrixTransform(frame.canvas.getScreenCTM().inverse());
+    const [x, y] = view.invert([pointer.x, pointer.y]);
+    let [nearest, least] = [null, REACH / view.k];
+    for (const position of dots?.keys() ?? []) {
+      const [left, top] = pointOf.get(position);
+      const distance = Math.hypot(left - x, top - y);
+      if (distance < least) [nearest, least] = [position, distance];
+    }
+    ring.setAttribute("r", nearest === null ? 0 : sizeOnScreen() / 2 + 2);
+    if (nearest === null) return null;
+    ring.setAttribute("transform", `translate(${view.apply(pointOf.get(nearest))})`);
+    const homes = folders.filter(({ docs }) => docs.includes(nearest)).map(({ label }) => label);
+    const item = resultItem(store, nearest, dots.get(nearest));
+    return { ...item, details: [homes.join(" · "), ...item.details] };
+  }
+
+  return frame.unmount;
+}
