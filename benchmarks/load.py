@@ -8,6 +8,7 @@ Exits with 1 if a search is lost, a reply is a 5xx, the database is locked or me
 import json
 import lzma
 import re
+import sqlite3
 import statistics
 import sys
 import tempfile
@@ -16,13 +17,14 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain, cycle, islice
 from pathlib import Path
 
 import click
 import psutil
+import psycopg
 import requests
 import rjieba
 
@@ -36,6 +38,7 @@ SETUPS = {
     "servers": "PostgreSQL, Redis, 2 workers",
 }
 SECONDS_FOR_A_SEARCH = 120
+TRIES_TO_CATCH_A_TASK = 200
 # Of the memory in use a quarter of the way through, when everything has been loaded.
 ALLOWED_GROWTH = 0.15
 
@@ -101,8 +104,26 @@ def run(site: Site, queries: list[str], clients: int) -> dict[str, str]:
                 site.await_workers(len(children(site.server)))
                 memory.append(mebibytes(site))
             if len(outcomes) == len(queries) // 2:
-                children(site.server)[0].kill()
+                kill_a_worker_mid_task(site)
     return figures(outcomes, time.monotonic() - began, memory, site.log)
+
+
+def kill_a_worker_mid_task(site: Site) -> None:
+    worker = children(site.server)[0]
+    held = " UNION ALL ".join(
+        f"SELECT 1 FROM searches_{table} WHERE worker LIKE '%:{worker.pid}:%'"
+        for table in ("search", "grouping")
+    )
+    url = site.environment.get("DATABASE_URL")
+    file = site.home / "searchclust.sqlite3"
+    with closing(psycopg.connect(url) if url else sqlite3.connect(file)) as database:
+        for _ in range(TRIES_TO_CATCH_A_TASK):
+            worker.suspend()
+            if database.execute(held).fetchone():
+                break
+            worker.resume()
+            time.sleep(0.02)
+    worker.kill()
 
 
 def search(url: str, query: str) -> Outcome:

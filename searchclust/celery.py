@@ -1,7 +1,9 @@
 """The Celery application, on Redis or on the embedded broker."""
 
 import os
+import socket
 import ssl
+import sys
 from typing import Any
 
 from celery import Celery
@@ -18,12 +20,16 @@ def _broker(redis_url: str) -> dict[str, Any]:
             "broker_transport": "searchclust.spool:Transport",
             "broker_transport_options": {"folder": str(SPOOL)},
         }
+    idle = socket.TCP_KEEPALIVE if sys.platform == "darwin" else socket.TCP_KEEPIDLE
     checked_tls = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
     return {
         "broker_url": redis_url,
         "broker_use_ssl": checked_tls if redis_url.startswith("rediss:") else None,
         "broker_transport_options": {
             **settings.REDIS_TIMEOUTS,
+            # Or a consumer would wait for ever on a connection whose other end has vanished.
+            "socket_keepalive": True,
+            "socket_keepalive_options": {idle: 15, socket.TCP_KEEPINTVL: 5, socket.TCP_KEEPCNT: 3},
             "global_keyprefix": "searchclust:",
             "priority_steps": [0],
             # A sender tries once: the stored search is the truth, and is sent again later.

@@ -99,7 +99,7 @@ _POSTGRESQL: dict[str, Any] = {
     "CONN_HEALTH_CHECKS": True,
     # A process has far more threads than PostgreSQL allows it connections.
     "OPTIONS": {
-        "pool": {"min_size": 1, "max_size": 10, "timeout": 5},
+        "pool": {"min_size": 1, "max_size": 10, "timeout": CONFIG.worker_timeout},
         "connect_timeout": 5,
         **CONFIG.database.get("OPTIONS", {}),
     },
