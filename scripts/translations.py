@@ -10,6 +10,7 @@ import io
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from babel.messages import Catalog
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_python
@@ -33,10 +34,10 @@ def extract() -> Catalog:
         for _line, marker, arguments, _comments in extract_python(
             io.BytesIO(code.encode()), dict.fromkeys(MARKERS), (), {}
         ):
-            texts = list(arguments) if isinstance(arguments, tuple) else [arguments]
+            texts: list[Any] = list(arguments) if isinstance(arguments, tuple) else [arguments]
             context = texts.pop(0) if "pgettext" in marker else None
             if texts and texts[0]:
-                text = (texts[0], texts[1]) if marker.startswith("n") else texts[0]
+                text = (texts[0], texts[1]) if "ngettext" in marker else texts[0]
                 catalogue.add(text, context=context, locations=[(path, 0)])
     for text in declared_texts():
         catalogue.add(text, locations=[("scripts/translations.py", 0)])

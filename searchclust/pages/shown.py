@@ -149,6 +149,9 @@ def _level(search: Search, address: Address, subset: list[int] | None, deadline:
         # Barring only the labels would bring back the same folders under other names.
         for name in ("exclude_labels", "exclude_words"):
             parameters[name] = [*parameters.get(name, ()), *(f.label for f in result.clusters)]
+    if address.remix:
+        # A label that was set aside may hold the query's words, which are still to be marked.
+        result = replace(result, marks=groupings[0].clustering.marks)
     return Shown(search, address, result, groupings, groupings[-1].key)
 
 

@@ -37,8 +37,11 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-/** Offers only the search options that a chosen source has. */
+/** Offers only the other sources, and only the options that a chosen source has. */
 function showOptions(form) {
+  for (const box of findAll("[type=checkbox][name=source]", form)) {
+    box.disabled = box.parentElement.hidden = box.value === find("select[name=source]", form).value;
+  }
   const chosen = new FormData(form).getAll("source");
   for (const select of findAll("select:has([data-sources])", form)) {
     for (const option of select.options) {

@@ -147,7 +147,7 @@ def test_typing_in_the_filter_is_no_shortcut(page):
 
 @pytest.mark.parametrize("menu", ["settings", "export", "renaming"])
 def test_the_page_is_accessible_and_fits_a_phone_with_a_menu_open(page, menu):
-    results.select(page, "0")
+    results.select(page, "2")
     results.open_menu(page, menu)
     assert_accessible(page)
     assert_fits_a_phone(page)

@@ -66,6 +66,17 @@ def test_the_method_and_count_chosen_on_the_home_page_are_used(page, site):
     assert results.count(page) == 20
 
 
+def test_a_second_source_can_be_merged_in(page, site):
+    page.goto(site.url)
+    page.get_by_text("Search options").click()
+    page.get_by_role("checkbox", name="Examples").check()
+    page.get_by_role("searchbox").fill("java")
+    page.keyboard.press("Enter")
+    listed = results.settled(page).locator("#results")
+    expect(listed).to_contain_text("wikipedia.org")
+    expect(listed).to_contain_text("example.org")
+
+
 def test_recent_searches_are_for_this_browser_only(page, new_page, site):
     results.search(page, site, "java")
     address = page.url
@@ -86,7 +97,7 @@ def test_a_pinned_search_does_not_expire_until_it_is_unpinned(page, site):
     expect(page.locator("#more")).to_contain_text("Kept until deleted")
 
     page.goto(f"{site.url}/searches")
-    page.get_by_role("button", name="Pinned").click()
+    page.get_by_role("button", name="Pinned", exact=True).click()
     expect(page.locator(".entries")).to_contain_text("Expires in")
 
 

@@ -67,6 +67,7 @@ def test_each_remix_shows_topics_that_were_not_shown_before(page):
         labels = set(results.labels(page))
         assert labels and not labels & seen
         seen |= labels
+    expect(page.locator("mark.query").first).to_be_visible()
 
 
 def test_grouping_by_site_names_each_folder_for_the_site_of_its_results(page):
