@@ -135,7 +135,6 @@ def _controls(search: Search, address: Address, language: str) -> dict[str, Any]
         "methods": METHODS.values(),
         "sources": [sources.SOURCES[name] for name in search.answered if name in sources.SOURCES],
         "modules": _MODULES,
-        "picture_texts": ["pictures/texts.html", "pages/results/at.html"],
         "formats": formats.WRITERS.values(),
     }
 

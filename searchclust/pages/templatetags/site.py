@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
@@ -35,10 +35,7 @@ def icon(name: str) -> str:
 
 @register.simple_tag(takes_context=True)
 def nav_link(context: template.Context, view: str, text: str) -> str:
-    try:
-        address = reverse(view)
-    except NoReverseMatch:
-        return ""
+    address = reverse(view)
     here = getattr(context.get("request"), "path", "") == address
     link = '<a href="{}" aria-current="page">{}</a>' if here else '<a href="{}">{}</a>'
     return format_html(link, address, text)

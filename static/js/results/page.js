@@ -38,6 +38,7 @@ function listenToSelection() {
   on("click", "[data-select]", (event, control) => {
     event.preventDefault();
     store.select(control.dataset.select);
+    find("#listing").focus({ preventScroll: true });
   });
   // Pinyin that is still being composed is not yet what the user means.
   on("input", "#filter", (event, box) => event.isComposing || store.setFilter(box.value));

@@ -19,6 +19,7 @@ function topSites() {
   const sites = store.shown().map((position) => store.documents[position].site);
   return [...Map.groupBy(sites.filter(Boolean), (site) => site)]
     .map(([site, all]) => [site, all.length])
+    .filter(([, count]) => count > 1)
     .sort((a, b) => b[1] - a[1])
     .slice(0, MOST_SITES);
 }

@@ -9,6 +9,7 @@ const RETRY_MS = 2000;
 
 let latest = new AbortController();
 let shownGrouping = "";
+let arrival;
 let toastTimer;
 
 export function say(text) {
@@ -27,10 +28,12 @@ export async function adopt() {
   shownGrouping = String(groupingPart());
   if (waiting) watch(waiting, latest.signal);
   if (!documents) return;
-  if (!store.documents.length) {
-    Object.assign(store, { searchId: search, query });
-    setDocuments(await (await fetch(documents)).json());
-  }
+  Object.assign(store, { searchId: search, query });
+  arrival ??= fetch(documents).then((response) => response.json()).then(setDocuments);
+  await arrival.catch((error) => {
+    arrival = null;
+    throw error;
+  });
   setFolders(readJson("data"), readAddress());
   find("#filter").value = store.filter;
   find("#workspace").dataset.ready = "";
