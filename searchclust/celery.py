@@ -20,7 +20,10 @@ def _broker(redis_url: str) -> dict[str, Any]:
             "broker_transport": "searchclust.spool:Transport",
             "broker_transport_options": {"folder": str(SPOOL)},
         }
-    idle = socket.TCP_KEEPALIVE if sys.platform == "darwin" else socket.TCP_KEEPIDLE
+    if sys.platform == "darwin":
+        idle = socket.TCP_KEEPALIVE
+    else:
+        idle = socket.TCP_KEEPIDLE
     checked_tls = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
     return {
         "broker_url": redis_url,

@@ -5,9 +5,9 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from clustering.text.tokens import Progress
 from searchclust import sources
 from searchclust.searches import lists, running
 from searchclust.searches.models import UNFINISHED, Grouping, Job, Search, after
@@ -28,10 +28,9 @@ def fetch(search: Search, signal: running.Signal) -> list[str]:
     if settings.CONFIG.log_queries:
         facts["query"] = repr(search.query)
     sharing = Search.objects.filter(fetch_key=search.fetch_key, status__in=UNFINISHED)
-    report = running.reporter(sharing, signal)
     try:
         reused = _recent_answer(search)
-        results = reused or _ask(search, report, signal)
+        results = reused or _ask(search, sharing, signal)
         with transaction.atomic():
             answered = list(sharing.select_for_update().order_by("pk").values_list("pk", flat=True))
             _store(answered, results, fetched=None if reused else timezone.now())
@@ -47,9 +46,12 @@ def fetch(search: Search, signal: running.Signal) -> list[str]:
     return answered
 
 
-def _ask(search: Search, report: Progress, signal: running.Signal) -> sources.Results:
+def _ask(search: Search, sharing: QuerySet[Search], signal: running.Signal) -> sources.Results:
     release_database()
-    if any(sources.SOURCES[name].kind != "local" for name in search.sources):
+    report = running.reporter(sharing, signal)
+    if any(source.kind != "local" for source in sources.choose(search.sources)):
+        # Each page is news, as the next may be long in coming.
+        report = running.reporter(sharing, signal, pause=0)
         signal()
     return sources.fetch(
         search.sources,

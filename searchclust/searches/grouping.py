@@ -4,6 +4,7 @@ import io
 import json
 import time
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -79,10 +80,13 @@ def load_embeddings(search: Search, corpus: Corpus, subset: Sequence[int] | None
 def _result(search: Search, corpus: Corpus, fields: Fields, subset: list[int] | None) -> Fields:
     if fields["method"] == "deep" and corpus.embeddings is None:
         load_embeddings(search, corpus, subset)
+    # Explained groupings are compared by time, so none may lean on what another has cached.
+    own = replace(corpus) if fields["explain"] else corpus
     had_embeddings = corpus.embeddings is not None
     with computing.taking_turns():
-        result = computing.run(corpus, fields)
+        result = computing.run(own, fields)
         figures = tcis.figures(corpus, result.clusters) if fields["explain"] else {}
+    corpus.embeddings = own.embeddings
     if subset is not None:
         result = computing.in_whole_list(result, subset)
     elif not had_embeddings and corpus.embeddings is not None:

@@ -15,6 +15,7 @@ from django.db import OperationalError
 from django.db.models import F, QuerySet
 
 from clustering.errors import InputError
+from clustering.text.tokens import Progress
 from searchclust.searches import problems
 from searchclust.searches.models import Status, after
 from searchclust.searches.waiting import release_database
@@ -66,9 +67,9 @@ def time_limit() -> Iterator[None]:
         del started[threading.get_ident()]
 
 
-def reporter(jobs: QuerySet[Any], signal: Signal) -> Callable[[str, int, int], None]:
-    """Stores progress, but only as often as a person could read it."""
-    due = time.monotonic() + REPORT_SECONDS
+def reporter(jobs: QuerySet[Any], signal: Signal, pause: float = REPORT_SECONDS) -> Progress:
+    """Stores progress, but by default only as often as a person could read it."""
+    due = time.monotonic() + pause
 
     def report(stage: str, count: int, total: int) -> None:
         nonlocal due
@@ -76,7 +77,7 @@ def reporter(jobs: QuerySet[Any], signal: Signal) -> Callable[[str, int, int], N
             jobs.update(stage=stage, count=count, total=total)
             release_database()
             signal()
-            due = time.monotonic() + REPORT_SECONDS
+            due = time.monotonic() + pause
 
     return report
 

@@ -137,7 +137,7 @@ def _progress(search: Search, groupings: Sequence[Grouping]) -> Progress:
     # Once fetched, a search is under way even while its groupings wait their turn.
     is_under_way = current.status == Status.QUEUED and listed and bool(search.sources)
     status = Status.RUNNING if is_under_way else current.status
-    token = f"{current.stage}.{current.count}.{len(unfinished)}"
+    token = f"{current.stage}.{current.count}.{len(unfinished)}.{listed:d}"
     return Progress(
         str(status),
         current.stage,

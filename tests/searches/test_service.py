@@ -65,6 +65,7 @@ def test_the_list_is_there_before_its_folders(messages):
     listed = service.wait(search, groupings, seconds=30, seen=queued.token)
     assert (queued.status, queued.listed) == ("queued", False)
     assert (listed.status, listed.listed, listed.finished) == ("running", True, False)
+    assert listed.token != queued.token
 
 
 def test_several_groupings_share_one_reading_and_none_is_made_twice(documents, monkeypatch):

@@ -7,7 +7,10 @@ from tests.support.servers import eventually
 
 
 class Source(services.StandIn):
-    """A SearXNG whose behaviour the query names. A "held" one is answered once `gate` is set."""
+    """A SearXNG whose behaviour the query names.
+
+    A "held" search, or a "slow" one's second page, is answered once `gate` is set.
+    """
 
     def __init__(self):
         super().__init__(self._answer)
@@ -26,7 +29,7 @@ class Source(services.StandIn):
             "huge": services.endless(),
             "partial": None if is_first else services.status(401),
         }
-        if word == "held":
+        if word == "held" or (word == "slow" and not is_first):
             self.gate.wait(120)
         found = services.hits(0 if word == "empty" else 100)
         return faults.get(word) or services.searxng(call, found)

@@ -29,6 +29,14 @@ def is_complete(site, search_id):
     return answer["status"] == "done" and len(answer["documents"]) == 100
 
 
+def test_the_count_so_far_is_shown_while_a_later_page_is_awaited(site, source):
+    search_id = source.hold(site, "slow")
+    eventually(lambda: site.search(search_id)["count"] == 27)
+    assert site.search(search_id)["stage"] == "fetching"
+    source.gate.set()
+    assert is_complete(site, search_id)
+
+
 def test_identical_searches_in_flight_share_one_fetch(site, source):
     started = [source.hold(site, "held together")]
     started += [site.start_search("held together", method=name) for name in ("lingo", "stc")]
