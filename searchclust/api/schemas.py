@@ -61,6 +61,7 @@ class ClusterRequest(Body):
     )
     # So that a line of a gold file can be posted whole.
     subtopics: SkipJsonSchema[Any] = None
+    judged: SkipJsonSchema[Any] = None
 
 
 class Error(BaseModel):

@@ -11,7 +11,14 @@ import clustering
 from clustering import Clustering, InputError
 from searchclust import formats
 from searchclust.cli.options import method_options, read_file, reading_options
-from searchclust.cli.output import Output, note_missing, note_reading, output_options, progress_bar
+from searchclust.cli.output import (
+    Output,
+    note,
+    note_missing,
+    output_options,
+    progress_bar,
+    reading_notes,
+)
 from searchclust.formats.messages import excerpt
 
 
@@ -49,7 +56,8 @@ def command(
         lists = [replace(listing, result=None) for listing in lists]
     results = [listing.result or _cluster(listing, method, parameters) for listing in lists]
     output.emit(list(zip(lists, results, strict=True)))
-    note_reading(lists)
+    for text in reading_notes(lists):
+        note(text)
     note_missing(results)
 
 

@@ -8,7 +8,7 @@ import click
 from clustering import InputError
 from searchclust import formats
 from searchclust.cli.options import read_file, reading_options
-from searchclust.cli.output import note, note_reading, printable
+from searchclust.cli.output import note, printable, reading_notes
 from searchclust.sources import library
 from searchclust.sources.library.filling import with_progress
 from searchclust.sources.library.indexing import Added, Writer
@@ -35,18 +35,24 @@ def command(
     if listing:
         _show_collections()
         return
+    # Held back, so that a refused file's one line is all that is said.
+    notes: list[str] = []
     with library.changing() as writer:
         reports = [
-            _remove(writer, file) if remove else _add(writer, file, reading, replace)
+            _remove(writer, file) if remove else _add(writer, file, reading, replace, notes)
             for file in dict.fromkeys(files)
         ]
+    for text in notes:
+        note(text)
     for report in reports:
         click.echo(printable(report))
 
 
-def _add(writer: Writer, file: str, reading: formats.Options, replace: bool) -> str:
+def _add(
+    writer: Writer, file: str, reading: formats.Options, replace: bool, notes: list[str]
+) -> str:
     lists = read_file(file, reading)
-    note_reading(lists)
+    notes += reading_notes(lists)
     documents = list(chain.from_iterable(listing.documents for listing in lists))
     shown = click.format_filename(file)
     added = writer.add(_collection(file), with_progress(documents, printable(shown)), replace)

@@ -14,7 +14,7 @@ from clustering import Clustering, Folder, InputError
 from clustering.datafiles import DATA_FILES
 from searchclust import formats
 from searchclust.formats.export import CONTROLS, Export, own_documents
-from searchclust.formats.json import line
+from searchclust.formats.json import line, outline
 from searchclust.formats.table import format_of
 
 # Below this many documents, the work ends before a progress bar could be read.
@@ -56,8 +56,11 @@ class Output:
         if self.format == "tree":
             lines = _tree(Export(listing, result), self.documents)
             return "".join(f"{printable(text)}\n" for text in lines).encode()
-        if self.format == "json" and not (self.documents or self.path):
-            return f"{line({'id': listing.id, **result.to_dict()})}\n".encode()
+        if self.format == "json" and not self.path:
+            fields = {"id": listing.id, **outline(result)}
+            if self.documents:
+                fields["documents"] = list(Export(listing, result).records())
+            return f"{line(fields)}\n".encode()
         return formats.write(self.format, listing, result)
 
 
@@ -98,8 +101,8 @@ def note(text: object) -> None:
     click.echo(printable(str(text)), err=True)
 
 
-def note_reading(lists: Sequence[formats.ResultList]) -> None:
-    """Says which columns were used, and what was guessed or left out."""
+def reading_notes(lists: Sequence[formats.ResultList]) -> list[str]:
+    """Which columns were used, and what was guessed or left out."""
     notes = []
     for listing in lists:
         if len(listing.names) > 1 or listing.header:
@@ -107,8 +110,7 @@ def note_reading(lists: Sequence[formats.ResultList]) -> None:
             notes.append(f"Columns: title = {title}; text = {text}; url = {url}")
         prefix = f"{listing.id}: " if len(lists) > 1 else ""
         notes += [f"{prefix}{message}" for message in listing.notes]
-    for text in dict.fromkeys(notes):
-        note(text)
+    return list(dict.fromkeys(notes))
 
 
 def note_missing(results: Iterable[Clustering]) -> None:

@@ -1,15 +1,9 @@
-"""The preview page's fields: from a form to the reader's options, and from a list to the form."""
-
-from itertools import islice
-from typing import Any
+"""The preview page's fields, and the reader's options that they stand for."""
 
 from django.http import QueryDict
 from django.utils.translation import gettext_lazy
 
-from clustering import clean
-from clustering.documents import as_text
 from searchclust import formats, limits
-from searchclust.formats.messages import excerpt
 
 ROLES = {
     "title": gettext_lazy("Title"),
@@ -35,9 +29,6 @@ TEXT_FORMATS = {
 READING = ("list", "sheet", "header", "encoding", "format")
 # A field named so, with a column's name after it, holds that column's role.
 COLUMN = "column:"
-# Django takes 1,000 fields in a form, and nobody reads that many.
-MOST_COLUMNS_SHOWN = 200
-ROWS_SAMPLED = 50
 
 
 def options_from(fields: QueryDict) -> formats.Options:
@@ -52,28 +43,3 @@ def options_from(fields: QueryDict) -> formats.Options:
         format=text_format if text_format in TEXT_FORMATS else "",
         limits=formats.Limits(rows=limits.DOCUMENTS.value),
     )
-
-
-def chosen_list(lists: list[formats.ResultList], fields: QueryDict) -> formats.ResultList:
-    numbered = {str(number): listing for number, listing in enumerate(lists)}
-    return numbered.get(fields.get("list", ""), lists[0])
-
-
-def column_rows(listing: formats.ResultList) -> list[dict[str, Any]]:
-    """Each column with its role and its first value, those in use first."""
-    roles = {name: field for field, names in listing.columns.items() for name in names}
-    unused = [name for name in listing.names if name not in roles]
-    return [
-        {
-            "name": name,
-            "field": COLUMN + name,
-            "role": roles.get(name, ""),
-            "sample": _sample(listing, name),
-        }
-        for name in [*roles, *unused[:MOST_COLUMNS_SHOWN]]
-    ]
-
-
-def _sample(listing: formats.ResultList, name: str) -> str:
-    texts = map(as_text, islice(listing.cells(name), ROWS_SAMPLED))
-    return excerpt(clean(next(filter(None, texts), "")), 80)

@@ -5,6 +5,8 @@ from datetime import datetime
 from django.db import models
 from django.utils import timezone
 
+from searchclust.files.previews import Preview
+from searchclust.searches.fields import JSONText
 from searchclust.searches.models import Search, after, new_id
 
 WAITING_SECONDS = 3600
@@ -23,6 +25,8 @@ class Upload(models.Model):
     owner = models.CharField(max_length=80, db_index=True)
     name = models.TextField()
     data = models.BinaryField()
+    # As it was read on arrival, so that the first look at it need not read it again.
+    preview = JSONText()
     expires = models.DateTimeField(default=waiting_deadline, db_index=True)
     search = models.ForeignKey(Search, models.CASCADE, null=True, related_name="+")
 
@@ -30,8 +34,8 @@ class Upload(models.Model):
         return self.id
 
     @classmethod
-    def hold(cls, owner: str, name: str, data: bytes) -> "Upload":
-        upload = cls.objects.create(owner=owner, name=name, data=data)
+    def hold(cls, owner: str, name: str, data: bytes, preview: Preview) -> "Upload":
+        upload = cls.objects.create(owner=owner, name=name, data=data, preview=preview)
         newest_first = cls.objects.filter(owner=owner).order_by("-expires")
         if oldest := list(newest_first.values_list("pk", flat=True)[MOST_WAITING:]):
             cls.objects.filter(pk__in=oldest).delete()

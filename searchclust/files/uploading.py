@@ -11,16 +11,15 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_http_methods
 
-from clustering import DEFAULT_METHOD, METHODS, Document, InputError, clean
+from clustering import DEFAULT_METHOD, METHODS, InputError
 from searchclust import formats, limits
-from searchclust.files import choices
+from searchclust.files import choices, previews
+from searchclust.files.apart import read_apart
 from searchclust.files.models import Upload
 from searchclust.formats.messages import excerpt
 from searchclust.searches import service
 from searchclust.searches.middleware import OwnedRequest
 from searchclust.searches.models import Search
-
-RESULTS_SHOWN = 4
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -29,21 +28,21 @@ def upload(request: OwnedRequest) -> HttpResponse:
         return _upload_page(request)
     try:
         name, data = _received(request)
-        lists = formats.read_bytes(data, name, choices.options_from(QueryDict()))
-        if not any(listing.documents for listing in lists):
+        shown, saved = read_apart(previews.read, data, name, choices.options_from(QueryDict()))
+        if shown["is_empty"]:
             raise InputError(gettext("There are no results in it, only a header or an empty list."))
-        if len(lists) == 1 and lists[0].result:
-            return redirect("pages:results", _store(request, name, lists[0], lists[0].query).pk)
+        if saved:
+            return redirect("pages:results", _store(request, name, saved, saved.query).pk)
     except InputError as error:
         return _upload_page(request, explained(error), 400)
-    return redirect("files:preview", Upload.hold(request.owner, name, data).pk)
+    return redirect("files:preview", Upload.hold(request.owner, name, data, shown).pk)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @cache_control(private=True)
 def preview(request: OwnedRequest, upload_id: str) -> HttpResponse:
     waiting = Upload.objects.filter(pk=upload_id, owner=request.owner, expires__gt=timezone.now())
-    if not (held := waiting.first()):
+    if not (held := waiting.defer("data").first()):
         problem = gettext("That file is no longer here: it waits for an hour. Send it again.")
         return _upload_page(request, problem, 404)
     fields = request.POST if request.method == "POST" else request.GET
@@ -52,10 +51,12 @@ def preview(request: OwnedRequest, upload_id: str) -> HttpResponse:
         return redirect(f"{request.path}?{urlencode(kept)}")
     context: dict[str, Any] = _form_context(held, fields)
     try:
-        lists = formats.read_bytes(bytes(held.data), held.name, choices.options_from(fields))
-        listing = choices.chosen_list(lists, fields)
-        context |= _list_context(lists, listing, fields)
-        if request.method == "POST":
+        is_final = request.method == "POST"
+        shown, listing = (
+            _read(held, fields, is_final) if fields or is_final else (held.preview, None)
+        )
+        context |= _preview_context(shown, fields)
+        if is_final and listing:
             search = _store(request, held.name, listing, context["query"], context["method"])
             waiting.update(search=search)
             return redirect("pages:results", search.pk)
@@ -76,6 +77,13 @@ def _received(request: OwnedRequest) -> tuple[str, bytes]:
         # The byte-order mark leaves no doubt about the encoding.
         return gettext("Pasted text"), text.encode("utf-8-sig")
     raise InputError(gettext("Choose a file, or paste some text."))
+
+
+def _read(
+    held: Upload, fields: QueryDict, whole: bool
+) -> tuple[previews.Preview, formats.ResultList | None]:
+    options, number = choices.options_from(fields), fields.get("list", "")
+    return read_apart(previews.read, bytes(held.data), held.name, options, number, whole)
 
 
 def _store(
@@ -121,19 +129,16 @@ def _form_context(held: Upload, fields: QueryDict) -> dict[str, Any]:
     }
 
 
-def _list_context(
-    lists: list[formats.ResultList], listing: formats.ResultList, fields: QueryDict
-) -> dict[str, Any]:
+def _preview_context(shown: previews.Preview, fields: QueryDict) -> dict[str, Any]:
+    notes = (formats.Message(template, **values) for template, values in shown["notes"])
     return {
-        "listing": listing,
-        "lists": [excerpt(each.query or each.id) for each in lists] if len(lists) > 1 else [],
-        "query": fields.get("query", listing.query),
-        "columns": choices.column_rows(listing),
-        "notes": [note.translated(gettext) for note in listing.notes],
-        "results": [
-            Document(excerpt(clean(title), 150), excerpt(clean(snippet), 220), excerpt(url, 150))
-            for title, snippet, url in listing.documents[:RESULTS_SHOWN]
-        ],
+        # The page asks for no more of the documents than how many they are.
+        "listing": {**shown, "documents": range(shown["count"])},
+        "query": fields.get("query", shown["query"]),
+        "columns": [{**each, "field": choices.COLUMN + each["name"]} for each in shown["columns"]],
+        "notes": [note.translated(gettext) for note in notes],
+        "lists": shown["lists"],
+        "results": shown["results"],
     }
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, takewhile
 from statistics import mean
 
 from clustering.documents import FIELD_NAMES, Document, as_text
@@ -21,6 +21,12 @@ LONGEST_NAME = 40
 ADDRESS = re.compile(r"(https?://|www\.)\S+$", re.IGNORECASE)
 HAN = re.compile(r"[\u4e00-\u9fff]")
 REMARK = re.compile(r"[(（\[].*")
+# Web of Science and its like name their columns by tags.
+TAGS = {"ti": "title", "ab": "abstract"}
+# Long, but not about the subject.
+CREDITS = re.compile(
+    r"author|affiliation|citation|reference|journal|publisher|作者|单位|單位|机构|機構|来源|來源"
+)
 ENDINGS = {
     field: re.compile("|".join(f"{n}$" if HAN.match(n) else rf"\b{n}$" for n in names))
     for field, names in FIELD_NAMES.items()
@@ -39,7 +45,7 @@ def likeness(name: str, field: str) -> tuple[int, int] | None:
     if len(name) > LONGEST_NAME:
         return None
     known, whole = FIELD_NAMES[field], plain(name)
-    for spelling in (whole, whole.replace(" ", "")):
+    for spelling in (TAGS.get(whole, whole), whole.replace(" ", "")):
         if spelling in known:
             return 0, known.index(spelling)
     # The last word says what a column holds: "page title", "新闻标题", but not "title id".
@@ -125,14 +131,19 @@ def _completed(
 def _by_name(field: str, names: list[str], records: list[Record]) -> list[str]:
     """The best-named column, and any that stand in for it in the rows where it is empty."""
     ranks = {name: rank for name in names if (rank := likeness(name, field))}
+    counts = {name: sum(bool(row.get(name)) for row in records) for name in ranks}
+    # A summary that few rows have must not push out a body that all have.
+    enough = max((counts[name] for name in ranks if not ranks[name][0]), default=0) / 2
     chosen: list[str] = []
-    for name in sorted(ranks, key=ranks.__getitem__):
+    for name in sorted(
+        ranks, key=lambda name: (ranks[name][0], counts[name] < enough, ranks[name])
+    ):
         filled = (row for row in records if row.get(name))
         if ranks[name][0] and not any(map(_letters, _sample(records, name))) and field != "url":
             continue
         if not chosen or not any(row.get(other) for row in filled for other in chosen):
             chosen.append(name)
-    return [name for name in chosen if any(row.get(name) for row in records)] or chosen[:1]
+    return [name for name in chosen if counts[name]] or chosen[:1]
 
 
 def _by_values(field: str, names: list[str], records: list[Record], found: Columns) -> list[str]:
@@ -141,10 +152,18 @@ def _by_values(field: str, names: list[str], records: list[Record], found: Colum
         return [name for name in samples if mean(map(_is_address, samples[name])) > 0.8][:1]
     letters = {name: mean(map(_letters, cells)) for name, cells in samples.items()}
     # A category or a yes-or-no column repeats itself.
-    varied = [name for name, cells in samples.items() if len(set(cells)) > len(cells) / 2]
+    varied = [
+        name
+        for name, cells in samples.items()
+        if len(set(cells)) > len(cells) / 2 and not CREDITS.search(plain(name))
+    ]
     if field == "title":
-        before_text = records and found["snippet"] and not fields_named(found["snippet"])
-        return [name for name in varied if before_text and letters[name] >= PROSE / 4][:1]
+        if not (records and found["snippet"]) or fields_named(found["snippet"]):
+            return []
+        # Short cells before the text are titles too, unless digits show them to be ids.
+        before = takewhile(lambda name: name not in found["snippet"], records[0])
+        short = [name for name in before if name in varied and _are_words(samples[name])]
+        return ([name for name in varied if letters[name] >= PROSE / 4] or short)[:1]
     if found["title"]:
         return [name for name in varied if letters[name] >= PROSE][:1]
     return sorted(filter(letters.__getitem__, letters), key=letters.__getitem__)[-1:]
@@ -157,6 +176,10 @@ def _sample(records: list[Record], name: str) -> list[str]:
 
 def _is_address(text: str) -> bool:
     return bool(ADDRESS.match(text))
+
+
+def _are_words(cells: list[str]) -> bool:
+    return mean(_letters(text) > 2 and not any(map(str.isdigit, text)) for text in cells) > 0.8
 
 
 def _letters(text: str) -> int:

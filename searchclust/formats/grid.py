@@ -15,7 +15,7 @@ from searchclust.formats.messages import gettext_noop as _
 # How far down a header is looked for.
 TOP = 30
 # The line under the header of a table in Markdown or from a database's shell.
-RULE = re.compile(r"|:?[-=+]{3,}:?")
+RULE = re.compile(r"|:?[-=+]{2,}:?")
 TOTALS = {"total", "totals", "grand total", "sum", "合计", "总计", "合計", "總計"}
 # Rows that are not blank, by their number in the file.
 Rows = dict[int, list[Any]]
@@ -40,6 +40,11 @@ def as_table(rows: Rows, options: Options) -> Table:
     table = Table([], header=header)
     heading = rows.get(header, [])
     body = _body(rows, header, table.notes)
+    is_guess = options.header is None and named_header({header: heading}, options)[0] < 2
+    if heading and is_guess:
+        template = _("Row %(row)s, “%(text)s”, was taken for the header.")
+        text = excerpt(", ".join(map(str, heading)))
+        table.notes.append(Message(template, row=header, text=text))
     names = _names(heading, max(map(len, rows.values()), default=0))
     options.limits.check_cells(len(names) * len(body))
     columns = enumerate(zip_longest(heading, *body, fillvalue=""))

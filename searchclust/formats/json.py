@@ -1,9 +1,11 @@
 """JSON and JSON Lines. People save either under either name, so one reader takes both."""
 
 import json
+from itertools import chain
 from typing import Any
 
 from clustering.documents import as_text
+from clustering.results import Clustering
 from searchclust.formats import grid
 from searchclust.formats.columns import fields_named
 from searchclust.formats.export import CONTROLS, Export
@@ -14,6 +16,8 @@ from searchclust.formats.messages import gettext_noop as _
 from searchclust.formats.saved import renumbered, saved_folders
 
 LIST_KEYS = ("docs", "documents")
+# A feed or an API's reply may have a title of its own, beside the documents under one of these.
+ITEM_KEYS = {"items", "results", "entries", "articles", "posts", "records", "hits", "data"}
 OWN_COLUMNS = {"title": ["title"], "snippet": ["snippet"], "url": ["url"]}
 
 
@@ -25,7 +29,7 @@ def read(text: str, options: Options) -> list[Table]:
         return [_wrapped(values[0], options)]
     lists = list(map(_is_list, values))
     if not any(lists):
-        return [_table(values, options)]
+        return [_table(_unpaged(values, options.limits), options)]
     if not all(lists):
         raise FileError(
             _("Record %(number)s has no “docs” list, though others have one."),
@@ -47,6 +51,18 @@ def write(export: Export) -> bytes:
     return f"{line(saved)}\n".encode()
 
 
+def outline(result: Clustering) -> Record:
+    """The JSON line's fields, without what only a page or a saved file needs."""
+
+    def folder(each: Record) -> Record:
+        fields = {name: each[name] for name in ("label", "score", "docs")}
+        return fields | {"clusters": list(map(folder, each["clusters"]))}
+
+    whole = result.to_dict()
+    fields = {name: whole[name] for name in ("query", "method", "ms", "clusters", "other")}
+    return fields | {"clusters": list(map(folder, whole["clusters"]))}
+
+
 def line(value: Any) -> str:
     """JSON with Chinese left readable, and nothing that a terminal or a line reader acts on."""
     text = json.dumps(value, ensure_ascii=False)
@@ -55,6 +71,28 @@ def line(value: Any) -> str:
 
 def _is_list(value: Any) -> bool:
     return isinstance(value, dict) and any(isinstance(value.get(key), list) for key in LIST_KEYS)
+
+
+def _unpaged(values: list[Any], limits: Limits) -> list[Any]:
+    """The documents of pages that were saved one after another; any other values as they are."""
+    pages = []
+    for value in values:
+        is_reply = isinstance(value, dict) and not fields_named(value, exactly=True)
+        lists = _item_lists(_flattened(value, limits)).values() if is_reply else [value]
+        page = [items for items in lists if isinstance(items, list)]
+        if len(page) != 1 or not all(isinstance(item, dict) for item in page[0]):
+            return values
+        pages += page
+    documents = list(chain.from_iterable(pages))
+    return documents if documents and fields_named(_flattened(documents[0], limits)) else values
+
+
+def _item_lists(flat: Record) -> dict[str, list[Any]]:
+    return {
+        key: items
+        for key, items in flat.items()
+        if isinstance(items, list) and key.rpartition(".")[2].lower() in {*ITEM_KEYS, *LIST_KEYS}
+    }
 
 
 def _wrapped(value: Record, options: Options) -> Table:
@@ -88,7 +126,7 @@ def _items(value: Record, limits: Limits) -> list[Any]:
         raise FileError(_("It has folders but no documents. Export them together, as JSON."))
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [value["columns"], *value["data"]]
-    if fields_named(value) and all(isinstance(cells, dict | list) for cells in value.values()):
+    if _is_by_column(value):
         return _transposed(value, limits)
     flat = _flattened(value, limits)
     lists = {key: items for key, items in flat.items() if items and isinstance(items, list)}
@@ -98,17 +136,28 @@ def _items(value: Record, limits: Limits) -> list[Any]:
         for key, items in lists.items()
     }
     strongest = max(strengths.values(), default=0)
-    if fields_named(value, exactly=True) > strongest:
+    if fields_named(value, exactly=True) > strongest and not any(_item_lists(flat).values()):
         return [value]
     named = {key: lists[key] for key in lists if strengths[key] == strongest > 0}
     if not named and value and all(isinstance(item, dict) for item in value.values()):
         return [{"id": key, **item} for key, item in value.items()]
-    if len(found := named or lists) > 1:
+    if len(value) > 1 and not fields_named(value) and set(map(type, value.values())) == {str}:
+        return [{"id": key, "text": text} for key, text in value.items()]
+    usual = {key: items for key, items in _item_lists(flat).items() if items}
+    if len(found := named or usual or lists) > 1:
         raise FileError(
             _("It holds several lists: %(names)s. Save the one with the documents by itself."),
             names=excerpt(", ".join(found), 200),
         )
     return next(iter(found.values()), [value])
+
+
+def _is_by_column(value: Record) -> bool:
+    """Whether the keys name columns: known ones, or ones whose cells are numbered by row."""
+    columns = value.values()
+    if fields_named(value):
+        return all(isinstance(cells, dict | list) for cells in columns)
+    return all(isinstance(cells, dict) and all(map(str.isdecimal, cells)) for cells in columns)
 
 
 def _transposed(columns: Record, limits: Limits) -> list[Record]:

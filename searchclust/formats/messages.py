@@ -1,6 +1,7 @@
 """What a reader tells the user. A message keeps its template, so a page can translate it."""
 
 from collections.abc import Callable
+from typing import Any
 
 from clustering.errors import InputError
 
@@ -31,6 +32,10 @@ class FileError(InputError):
         self.message = Message(template, **values)
         self.source = ""
         super().__init__(str(self.message), "file")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can come back from another process."""
+        return FileError.__new__, (FileError,), vars(self)
 
     def __str__(self) -> str:
         return f"{self.source}: {self.message}" if self.source else str(self.message)

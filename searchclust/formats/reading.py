@@ -22,7 +22,13 @@ WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 OTHER_STARTS = (b"%PDF-", b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"{\\rtf", b"Rar!", b"7z\xbc\xaf")
 JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*(["{]|\[\s*"|\]\s*$))')
 FENCE = re.compile(r"\s*```\w* *\n")
-XML_START = re.compile(r"\s*<(\?xml|!--|!doctype|html|searchresult)", re.IGNORECASE)
+XML_START = re.compile(r"\s*<(\?xml|!--|!doctype|searchresult|rss\b|feed\b)", re.IGNORECASE)
+# Read as a document a line, these would give folders of tags.
+HTML_START = re.compile(r"\s*<(!doctype html|html|head|meta|table)\b", re.IGNORECASE)
+# RIS, PubMed, Web of Science, EndNote, RefWorks, NoteExpress and BibTeX.
+CITATIONS_START = re.compile(
+    r"\s*(TY  - |PMID- |FN (Clarivate|Thomson)|%0 \w|RT Journal|\{Reference Type\}|@\w+\{)"
+)
 
 
 def read(path: str | Path, options: Options | None = None) -> list[ResultList]:
@@ -77,7 +83,13 @@ def _unfenced(text: str) -> str:
 
 
 def _text_format(text: str, suffix: str, options: Options) -> str:
-    """Contents count for more than the name: Excel saves tables as .txt, and sites as .xls."""
+    """Contents count for more than the name: a .txt may be a table, and an .xls a web page."""
+    if HTML_START.match(text):
+        raise FileError(
+            _("It is a web page. If it has a table, open it in Excel and save as XLSX.")
+        )
+    if CITATIONS_START.match(text):
+        raise FileError(_("It is in a citation format. Export the references as CSV or Excel."))
     if JSON_START.match(text):
         return "json"
     if XML_START.match(text):

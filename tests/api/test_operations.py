@@ -45,7 +45,8 @@ def test_parameters_reach_the_method(client):
 
 def test_a_gold_line_can_be_posted_whole(client):
     docs = [{**doc, "topics": ["1"]} for doc in DOCS]
-    reply = post(client, "/api/cluster", id=16, query="jaguar", subtopics={"1": "a"}, docs=docs)
+    gold = {"id": 16, "query": "jaguar", "subtopics": {"1": "a"}, "judged": "blind"}
+    reply = post(client, "/api/cluster", **gold, docs=docs)
     assert (reply.json()["id"], reply.json()["method"]) == ("16", DEFAULT_METHOD)
 
 

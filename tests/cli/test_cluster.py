@@ -37,9 +37,16 @@ def test_json_is_a_line_a_list_with_the_librarys_folders():
     printed = cluster("gold.jsonl", "--method", "lingo", "--format", "json").stdout
     lines = list(map(json.loads, printed.splitlines()))
     expected = clustering.cluster(TEXTS, "jaguar", "lingo").to_dict()
+    del expected["language"]
     assert [line.pop("id") for line in lines] == ["a", "b"]
     assert lines[1] | {"ms": 0} == expected | {"ms": 0}
     assert len(expected["clusters"]) == 2
+
+
+def test_the_default_methods_line_has_only_the_documented_fields():
+    line = json.loads(cluster("list.csv", "--format", "json").stdout)
+    assert list(line) == ["id", "query", "method", "ms", "clusters", "other"]
+    assert list(line["clusters"][0]) == ["label", "score", "docs", "clusters"]
 
 
 def test_the_tree_is_on_standard_output_and_the_column_choice_beside_it():

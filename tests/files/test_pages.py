@@ -1,5 +1,6 @@
 import json
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -7,6 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from searchclust import formats
+from searchclust.files import apart
 from searchclust.files.models import MOST_WAITING, Upload
 from searchclust.searches import housekeeping, service
 from searchclust.searches.models import Search
@@ -54,6 +56,21 @@ def test_the_users_columns_and_query_are_what_is_clustered(client):
 def test_pasted_text_is_never_mistaken_for_another_encoding(client):
     preview = client.post("/upload", {"text": "Halo™"}).url
     assert service.documents(cluster(client, preview)) == [("", "Halo™", "")]
+
+
+def test_a_file_is_read_on_arrival_and_to_cluster_it_but_not_for_its_preview(client):
+    with patch.object(formats, "read_bytes", wraps=formats.read_bytes) as reading:
+        preview = send(client).url
+        assert "6 results" in client.get(preview).text
+        assert cluster(client, preview).count == 6
+    assert reading.call_count == 2
+
+
+def test_a_large_file_is_read_outside_the_web_server(client, monkeypatch):
+    monkeypatch.setattr(apart, "LARGE_BYTES", 0)
+    monkeypatch.delattr(formats, "read_bytes")
+    assert service.documents(cluster(client))[0].title == "Sports cars 0"
+    assert "a.csv：内容为空。" in send(client, b"\n", "a.csv", accept_language="zh-CN").text
 
 
 def test_a_sheet_or_a_list_can_be_chosen(client):

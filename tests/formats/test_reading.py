@@ -40,6 +40,14 @@ def test_a_short_file_is_read_in_its_encoding(encoding, rows, suffix):
     assert read(WRITTEN_AS[suffix]([HEADER, *rows]).encode(encoding)).documents == rows
 
 
+@pytest.mark.parametrize(
+    "text", ["Halo™", "Intel®", "é", "😀 😀", '<p><meta charset="gbk">café', "★★★ → ™ ±½"]
+)
+def test_valid_utf8_is_never_taken_for_a_code_page(text):
+    listing = read(f"{text}\n", "a.txt")
+    assert (listing.documents[0].snippet, listing.notes) == (text, [])
+
+
 def test_a_guessed_code_page_is_named_and_can_be_overruled():
     assert notes(read("新款手机今天发布".encode("gbk"))) == "It was read as GBK text."
     listing = read("Привет, мир".encode("cp1251"), encoding="windows-1251")
@@ -81,7 +89,12 @@ def test_a_folder_gives_a_document_a_text_file_and_names_what_it_left_out(tmp_pa
         (bytes(range(256)) * 9, "not text in a known encoding"),
         (gzip.compress(b"title\n" * 99)[:-9], "cut short"),
         (b"PK\3\4 and no more", "damaged"),
-        (b"<html><table></table></html>", "starts with <html>"),
+        (b"<html><table></table></html>", "web page.*save as XLSX"),
+        (b"<table>\n<tr><td>Title</td></tr></table>", "web page"),
+        (b"<rss>\n<channel/></rss>", "starts with <rss>"),
+        (b"TY  - JOUR\nTI  - Cats\nER  - \n", "citation format"),
+        (b"@article{li,\n title={Cats}}", "citation format"),
+        ("苹果手机发布".encode()[:-1], "not text in utf-8"),
         (b"<searchresult>\n<document></searchresult>", "line 2.*mismatched tag"),
         (b'<!DOCTYPE a [<!ENTITY b "c">]><searchresult>&b;</searchresult>', "entities"),
         (b'{"title": "a"}\n{"title": "b', "line 2, column 11: Unterminated string"),

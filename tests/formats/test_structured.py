@@ -137,3 +137,18 @@ def test_the_fields_of_an_xml_document_are_kept():
     assert listing.extras == [
         {"id": "7", "sources": ["x", "y"], "new": "9", "old": "苹果", "list": ["p", "q"]}
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"title": "A feed", "description": "Of pets", "items": [{"text": "a"}, {"text": "b"}]}',
+        '{"results": [{"text": "a"}], "page": 1}\n{"results": [{"text": "b"}], "page": 2}',
+        '[{"text": "a"}]\n[{"text": "b"}]',
+        '{"0": "a", "1": "b"}',
+        '{"sentence": {"0": "a", "1": "b"}, "year": {"0": 1, "1": 2}}',
+    ],
+    ids=["feed", "pages", "arrays", "series", "frame"],
+)
+def test_documents_are_found_however_a_program_wrapped_them(text):
+    assert [document.snippet for document in read(text, "a.json").documents] == ["a", "b"]

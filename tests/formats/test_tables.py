@@ -64,9 +64,33 @@ def test_a_document_that_is_one_familiar_word_is_not_taken_for_the_header():
 
 
 def test_unknown_names_are_a_header_and_their_columns_are_chosen_by_contents():
-    listing = read(as_csv([("no", "ti", "ab", "where"), *((7, *row) for row in ENGLISH)]), "a.csv")
+    listing = read(as_csv([("no", "t1", "n2", "where"), *((7, *row) for row in ENGLISH)]), "a.csv")
     assert (listing.documents, listing.extras[0]) == (ENGLISH, {"no": "7"})
-    assert "“ab” was chosen by its contents" in notes(listing)
+    assert "“n2” was chosen by its contents" in notes(listing)
+
+
+def test_a_header_that_is_a_guess_is_quoted():
+    listing = read("Jaguar XF,Product review\nPuma,Nice shoes\n", "a.csv")
+    assert "Row 1, “Jaguar XF, Product review”, was taken for the header" in notes(listing)
+
+
+def test_short_titles_are_kept_without_a_header_but_ids_are_not_titles():
+    rows = [("d1a7", "苹果", "一种常见的水果，富含维生素"), ("e2b8", "小米", "一种谷物，也是公司")]
+    assert read(as_csv(rows), "a.csv", header=0).documents[0] == (*rows[0][1:], "")
+
+
+def test_a_bibliographic_export_is_clustered_by_subject_and_not_by_people():
+    people = [f"Smith John, Wang Xiaoming, Zhang Yi, Miller Robert, Garcia {n}" for n in "AB"]
+    rows = [(names, *row[:2]) for names, row in zip(people, ENGLISH, strict=False)]
+    web_of_science = read(as_csv([("AU", "TI", "AB"), *rows], "\t"), "savedrecs.txt")
+    assert web_of_science.documents[0] == (*ENGLISH[0][:2], "")
+    pubmed = read(as_csv([("Authors", "Title"), *(row[:2] for row in rows)]))
+    assert pubmed.documents[0] == (ENGLISH[0][0], "", "")
+
+
+def test_a_column_that_few_rows_fill_gives_way_to_a_full_one():
+    listing = read("title,summary,body\nCats,,big\nDogs,,loud\nCars,short,fast\n")
+    assert [document.snippet for document in listing.documents] == ["big", "loud", "fast"]
 
 
 def test_a_name_that_only_looks_like_a_field_is_passed_over():

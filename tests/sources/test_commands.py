@@ -65,6 +65,7 @@ def test_one_bad_file_keeps_all_of_them_out():
         ("search java -s brave", "until SEARCHCLUST_BRAVE_KEY is set"),
         ("search java --count 5000", "count must be"),
         ("search --queries 果.csv -o 果.csv -f json", "would be lost"),
+        ("index 果.csv absent.csv", "absent.csv: It cannot be read"),
     ],
 )
 def test_a_refusal_is_one_line_that_names_the_cause(arguments, cause):

@@ -4,6 +4,7 @@ import django.db.models.deletion
 from django.db import migrations, models
 
 import searchclust.files.models
+import searchclust.searches.fields
 import searchclust.searches.models
 
 
@@ -30,6 +31,7 @@ class Migration(migrations.Migration):
                 ("owner", models.CharField(db_index=True, max_length=80)),
                 ("name", models.TextField()),
                 ("data", models.BinaryField()),
+                ("preview", searchclust.searches.fields.JSONText()),
                 (
                     "expires",
                     models.DateTimeField(

@@ -1,0 +1,61 @@
+"""What the preview page shows of a file: small, and fit for JSON."""
+
+from itertools import islice
+from typing import Any
+
+from clustering import clean
+from clustering.documents import as_text
+from searchclust import formats
+from searchclust.formats.messages import excerpt
+
+RESULTS_SHOWN = 4
+# Django takes 1,000 fields in a form, and nobody reads that many.
+MOST_COLUMNS_SHOWN = 200
+ROWS_SAMPLED = 50
+
+Preview = dict[str, Any]
+
+
+def read(
+    data: bytes, name: str, options: formats.Options, number: str = "", whole: bool = False
+) -> tuple[Preview, formats.ResultList | None]:
+    """The preview of the file's list of that number.
+
+    The list itself comes too if it is wanted `whole`, or is a saved clustering, ready to open.
+    """
+    lists = formats.read_bytes(data, name, options)
+    listing = {str(place): each for place, each in enumerate(lists)}.get(number, lists[0])
+    preview = {
+        "is_empty": not any(each.documents for each in lists),
+        "count": len(listing.documents),
+        "query": listing.query,
+        "sheets": listing.sheets,
+        "header": listing.header,
+        "lists": [excerpt(each.query or each.id) for each in lists] if len(lists) > 1 else [],
+        "columns": _columns(listing),
+        "notes": [(note.template, note.values) for note in listing.notes],
+        "results": [
+            {
+                "title": excerpt(clean(title), 150),
+                "snippet": excerpt(clean(snippet), 220),
+                "url": excerpt(url, 150),
+            }
+            for title, snippet, url in listing.documents[:RESULTS_SHOWN]
+        ],
+    }
+    return preview, listing if whole or (len(lists) == 1 and listing.result) else None
+
+
+def _columns(listing: formats.ResultList) -> list[dict[str, str]]:
+    """Each column with its role and its first value, those in use first."""
+    roles = {name: field for field, names in listing.columns.items() for name in names}
+    unused = [name for name in listing.names if name not in roles]
+    return [
+        {"name": name, "role": roles.get(name, ""), "sample": _sample(listing, name)}
+        for name in [*roles, *unused[:MOST_COLUMNS_SHOWN]]
+    ]
+
+
+def _sample(listing: formats.ResultList, name: str) -> str:
+    texts = map(as_text, islice(listing.cells(name), ROWS_SAMPLED))
+    return excerpt(clean(next(filter(None, texts), "")), 80)
