@@ -86,12 +86,13 @@ def command(
     except SourceError as error:
         raise click.ClickException(str(error)) from None
     result = clustering.cluster(results.documents, query, method, **parameters)
-    listing = formats.ResultList(results.documents, id="1", query=query)
+    answered = results.sources if results.documents else ()
+    credits = [credit for name in answered if (credit := sources.SOURCES[name].credit)]
+    listing = formats.ResultList(results.documents, id="1", query=query, credit=" ".join(credits))
     replace(output, documents=output.documents or output.format == "json").emit([(listing, result)])
     note(_summary(results))
-    for name in results.sources if results.documents else ():
-        if credit := sources.SOURCES[name].credit:
-            note(credit)
+    for credit in credits:
+        note(credit)
     note_missing([result])
 
 

@@ -79,6 +79,10 @@ def test_search_prints_a_tree_and_says_where_the_results_came_from():
     assert "79 results from examples (complete)." in result.stderr and "invented" in result.stderr
 
 
+def test_a_page_made_from_a_search_credits_its_source():
+    assert "invented" in run("search", "jaguar", "-s", "examples", "-f", "html").stdout
+
+
 def test_the_json_line_has_the_folders_and_the_documents():
     (text,) = run(
         "search", "小米", "-s", "examples", "-m", "lingo", "-f", "json"
