@@ -8,7 +8,7 @@ from clustering.semantics import embed
 from clustering.text.corpus import Corpus
 
 _CENTRING = 0.75
-_STRICTNESS = 1.25
+_STRICTNESS = 1.2
 
 
 def deep(corpus: Corpus, *, detail: float, alpha: float) -> list[Folder]:
