@@ -33,6 +33,7 @@ def stop() -> None:
 
 
 def beat() -> None:
+    running.give_back_dropped()
     if not Worker.objects.filter(name=running.WORKER_NAME).update(seen=Now()):
         Worker.objects.create(name=running.WORKER_NAME, seen=Now())
 

@@ -17,7 +17,7 @@ from django.db.models import F, QuerySet
 from clustering.errors import InputError
 from clustering.text.tokens import Progress
 from searchclust.searches import problems
-from searchclust.searches.models import Status, after
+from searchclust.searches.models import Grouping, Search, Status, after
 from searchclust.searches.waiting import release_database
 from searchclust.sources import SourceError
 
@@ -31,9 +31,12 @@ Signal = Callable[[], None]
 HOST = socket.gethostname()[:64]
 # A container that restarts has the same host name and process id.
 WORKER_NAME = f"{HOST}:{os.getpid()}:{secrets.token_hex(4)}"
+# No live worker has this name, so housekeeping takes such a job back.
+NOBODY = "nobody"
 
 # When each thread's work began. A thread cannot be stopped, so the heartbeat watches these.
 started: dict[int, float] = {}
+_dropped: set[str] = set()
 
 
 def claim(jobs: QuerySet[Any], stage: str) -> int:
@@ -48,8 +51,26 @@ def claim(jobs: QuerySet[Any], stage: str) -> int:
 
 
 @contextmanager
+def holding(search_id: str) -> Iterator[None]:
+    """Remember a search whose work was cut short, perhaps by a database that took no writes."""
+    try:
+        yield
+    except Exception:
+        _dropped.add(search_id)
+        raise
+
+
+def give_back_dropped() -> None:
+    """Those would look as if they were running, for as long as this worker lives."""
+    for search_id in list(_dropped):
+        for jobs in Search.objects.filter(pk=search_id), Grouping.objects.filter(search=search_id):
+            jobs.filter(worker=WORKER_NAME).update(worker=NOBODY)
+        _dropped.discard(search_id)
+
+
+@contextmanager
 def database(subject: str) -> Iterator[None]:
-    """Work that a failed database cuts short is left for housekeeping to find."""
+    """Log a failure of the database, and give the connection back."""
     try:
         yield
     except OperationalError as error:

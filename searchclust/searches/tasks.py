@@ -28,7 +28,7 @@ def advance(search_id: str, address: str) -> None:
     """Do what a search still needs: fetch its list, then make the groupings that are queued."""
     signal = partial(signals.send, address, search_id)
     stored = Search.objects.filter(pk=search_id)
-    with running.database(f"search={search_id}"):
+    with running.database(f"search={search_id}"), running.holding(search_id):
         search = stored.first()
         if search and search.status == Status.QUEUED:
             if not (answered := fetching.fetch(search, signal)):

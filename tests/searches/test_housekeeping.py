@@ -2,7 +2,7 @@ import pytest
 from django.db import OperationalError
 
 from searchclust.searches import heartbeat, housekeeping, lists, service
-from searchclust.searches.models import Grouping, Search, after
+from searchclust.searches.models import Grouping, Job, Search, after
 
 
 @pytest.fixture
@@ -11,6 +11,10 @@ def search(messages):
     started = service.start_search("jaguar", "examples", owner="ann")
     messages.clear()
     return started
+
+
+def full(*_):
+    raise OperationalError("database or disk is full")
 
 
 def state(search):
@@ -53,11 +57,21 @@ def test_a_job_past_its_deadline_has_failed_even_before_that_is_written(search, 
 
 
 def test_a_list_that_cannot_be_stored_fails_the_search_and_its_groupings(messages, monkeypatch):
-    def full(*_):
-        raise OperationalError("database or disk is full")
-
     monkeypatch.setattr(lists, "write", full)
     search = service.start_search("jaguar", "examples", owner="ann")
     messages.deliver()
     assert state(search) == ("failed", "storage")
     assert Grouping.objects.get().status == "failed"
+
+
+def test_a_job_whose_failure_could_not_be_written_is_taken_up_again(messages, monkeypatch):
+    search = service.start_search("jaguar", "examples", owner="ann")
+    with monkeypatch.context() as disk:
+        disk.setattr(lists, "write", full)
+        disk.setattr(Job, "failed", full)
+        messages.deliver()
+    assert state(search) == ("running", None)
+    heartbeat.beat()
+    housekeeping.look_after_jobs()
+    messages.deliver()
+    assert state(search) == ("done", None)
