@@ -23,7 +23,7 @@ test: .venv/.tools
 lint: .venv/.tools
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	$(BIN)/mypy
+	SEARCHCLUST_HOME='$(CURDIR)/.venv/test-home' $(BIN)/mypy
 	$(BIN)/lint-imports
 
 # pip's check fails if pyproject.toml has gained a dependency that is not yet pinned.
