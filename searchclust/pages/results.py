@@ -29,11 +29,6 @@ _FIRST_WAIT = 0.4
 _LONGEST_POLL = 2.0
 # Enough to fill a screen until the script takes over, and one page for those with no script.
 _ROWS = 25
-# Named in the page so that they load together, and not one import after another.
-_MODULES = (
-    *("address", "keyboard", "list", "marks", "pictures"),
-    *("selection", "server", "store", "tree"),
-)
 
 private = cache_control(private=True, no_cache=True)
 
@@ -134,7 +129,6 @@ def _controls(search: Search, address: Address, language: str) -> dict[str, Any]
         "views": VIEWS.items(),
         "methods": METHODS.values(),
         "sources": [sources.SOURCES[name] for name in search.answered if name in sources.SOURCES],
-        "modules": _MODULES,
         "formats": formats.WRITERS.values(),
     }
 

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 import pytest
 from django.test import Client, RequestFactory
 from django.utils import timezone
+from django.views.defaults import server_error
 
 from clustering import DEFAULT_METHOD, Clustering, Document, Folder
 from searchclust.pages.shown import clustering_as_shown
@@ -180,3 +181,7 @@ def test_the_list_is_shown_while_its_folders_are_still_to_come(client, stored, m
 @pytest.mark.parametrize("target", ["//example.org", "https://example.org", "/\\example.org"])
 def test_a_switch_never_leads_to_another_site(client, target):
     assert client.post("/preferences", {"theme": "dark", "next": target}).url == "/"
+
+
+def test_the_page_for_a_server_error_needs_nothing_of_the_request():
+    assert "Something went wrong" in server_error(RequestFactory().get("/")).text
