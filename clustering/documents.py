@@ -37,7 +37,7 @@ def as_documents(items: Any) -> list[Document]:
         items = items.to_dict("records")
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
         raise InputError("documents must be a list of strings or dicts, or a data frame", "docs")
-    keys_of: dict[tuple[Any, ...], list[Any]] = {}
+    keys_of: dict[tuple[Any, ...], list[list[Any]]] = {}
     documents = []
     for position, item in enumerate(items):
         if isinstance(item, Document):
@@ -46,7 +46,7 @@ def as_documents(items: Any) -> list[Document]:
             keys = tuple(item)
             if keys not in keys_of:
                 keys_of[keys] = _field_keys(keys, position)
-            documents.append(Document(*[as_text(item.get(key)) for key in keys_of[keys]]))
+            documents.append(Document._make([_first_text(item, field) for field in keys_of[keys]]))
         elif isinstance(item, str) or _is_missing(item):
             documents.append(Document(snippet=as_text(item)))
         else:
@@ -54,17 +54,23 @@ def as_documents(items: Any) -> list[Document]:
     return documents
 
 
-def _field_keys(keys: tuple[Any, ...], position: int) -> list[Any]:
-    """Which of a dict's keys holds each field of a Document, or None."""
+def _field_keys(keys: tuple[Any, ...], position: int) -> list[list[Any]]:
+    """Which of a dict's keys may hold each field of a Document."""
     spelled = {str(key).strip().lower(): key for key in keys}
     title, snippet, url = (
-        next((spelled[name] for name in names if name in spelled), None)
-        for names in FIELD_NAMES.values()
+        [spelled[name] for name in names if name in spelled] for names in FIELD_NAMES.values()
     )
-    if keys and title is None and snippet is None and url is None:
+    if not title and not snippet and len(keys) > len(url):
         found = ", ".join(map(repr, keys[:8]))
         raise InputError(f"document {position} has no title, snippet or text, only {found}", "docs")
     return [title, snippet, url]
+
+
+def _first_text(item: Mapping[Any, Any], keys: list[Any]) -> str:
+    for key in keys:
+        if text := as_text(item[key]):
+            return text
+    return ""
 
 
 def as_text(value: Any) -> str:

@@ -1,5 +1,7 @@
 """From bytes to text."""
 
+import re
+
 from searchclust.formats.lists import Options
 from searchclust.formats.messages import FileError, Message, excerpt
 from searchclust.formats.messages import gettext_noop as _
@@ -26,9 +28,11 @@ def _detected(data: bytes) -> str:
     """chardet, because it weighs code pages only once the bytes have proved not to be UTF-8."""
     import chardet
 
+    # Lines of plain English would outweigh a few Chinese ones, and tell nothing themselves.
+    telling = re.sub(rb"(?m)^[\t\r -~]+\n", b"", data)
     encoding = chardet.detect(
-        data,
-        max_bytes=len(data) + 1,
+        telling,
+        max_bytes=len(telling) + 1,
         compat_names=False,
         include_encodings=[*UNICODE, *CODE_PAGES],
         no_match_encoding=None,

@@ -31,6 +31,7 @@ def test_a_packed_file_is_unpacked(packer):
     [
         *[(name, CHINESE) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "gbk")],
         ("gbk", ENGLISH[1:2] * 10 + CHINESE),
+        ("gbk", ENGLISH[1:2] * 100 + CHINESE[:1]),
         ("big5", BIG5),
         ("cp1252", ENGLISH),
         ("utf-16-le", ENGLISH),

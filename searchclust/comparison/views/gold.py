@@ -13,6 +13,7 @@ from clustering import InputError
 from searchclust import formats
 from searchclust.comparison import judgements
 from searchclust.comparison.models import GoldFile, Judgement
+from searchclust.files.apart import read_apart
 from searchclust.files.choices import options_from
 from searchclust.files.uploading import explained
 from searchclust.formats.messages import excerpt
@@ -27,7 +28,7 @@ def open_file(request: OwnedRequest) -> HttpResponse:
         return refuse(request, _("Choose a file to open."), 400)
     name = excerpt(upload.name, 200)
     try:
-        lists = formats.read_bytes(upload.read(), name, options_from(QueryDict()))
+        lists = read_apart(formats.read_bytes, upload.read(), name, options_from(QueryDict()))
         return redirect(judgements.import_lists(lists, name, request.owner))
     except InputError as error:
         return refuse(request, explained(error), 400)
