@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import eigh
 from scipy.spatial import KDTree
+from threadpoolctl import threadpool_limits
 
 from clustering.arrays import TINY, Floats, Ints, entry_rows
 from clustering.methods.adaptive import ALPHA, DETAIL, _sample_size, features, grouping
@@ -21,6 +22,8 @@ _MOMENTUM = 0.8
 # Keeps unrelated groups from drifting off and leaving the map empty.
 _GRAVITY = 0.01
 _CHUNK = 2000
+# In choosing a host, the weight of its neighbours against its own.
+_NEIGHBOURHOOD = 3
 # The distance between dots, as a share of that in an even spread.
 _ELBOW_ROOM = 0.5
 _NUDGES = 30
@@ -55,12 +58,14 @@ def layout(corpus: Corpus) -> Floats:
     The sample that adaptive compares pair by pair is laid out by its smoothed similarities. Each
     other document, and each copy, settles beside the sampled one that suits it best.
     """
-    compared = compare(corpus) if corpus.can_be_grouped else None
-    if compared is None:
-        return _apart(_around(np.full((1, 2), 0.5), np.zeros(len(corpus), np.intp)))
-    affinities = _affinities(compared.similarity)
-    anchors = _unit_square(_embed(affinities, _principal_axes(compared.similarity)))
-    hosts = _hosts(compared.halves, affinities)
+    # One thread gives the same sums every time, and t-SNE magnifies the least difference.
+    with threadpool_limits(1):
+        compared = compare(corpus) if corpus.can_be_grouped else None
+        if compared is None:
+            return _apart(_around(np.full((1, 2), 0.5), np.zeros(len(corpus), np.intp)))
+        affinities = _affinities(compared.similarity)
+        anchors = _unit_square(_embed(affinities, _principal_axes(compared.similarity)))
+        hosts = _hosts(compared.halves, affinities)
     return _apart(_around(anchors, hosts[compared.original_of]))
 
 
@@ -117,12 +122,13 @@ def _embed(affinities: sparse.csr_array, places: Floats) -> Floats:
 
 def _hosts(halves: grouping.Halves, affinities: sparse.csr_array) -> Ints:
     """For each distinct document, the sampled one that it resembles most, neighbours included."""
-    size, sample = halves[0][1].shape[0], affinities.shape[0]
+    joined = sparse.hstack([weight**0.5 * rows for weight, rows in halves], format="csr")
+    size, sample = joined.shape[0], affinities.shape[0]
     hosts = np.arange(size)
     for start in range(sample, size, _CHUNK):
         chunk = slice(start, start + _CHUNK)
-        alike = sum(weight * (rows[:sample] @ rows[chunk].T) for weight, rows in halves).toarray()
-        hosts[chunk] = (alike + 3 * (affinities @ alike)).argmax(axis=0)
+        alike = (joined[:sample] @ joined[chunk].T).toarray()
+        hosts[chunk] = (alike + _NEIGHBOURHOOD * (affinities @ alike)).argmax(axis=0)
     return hosts
 
 

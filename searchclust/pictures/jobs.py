@@ -14,7 +14,7 @@ from searchclust.sources import examples
 
 # Past these a map gets no clearer, and would keep the worker from other people's searches.
 MOST_DOTS = 10_000
-MOST_CHARACTERS = 2_000_000
+MOST_CHARACTERS = 6_000_000
 
 
 @worker_job

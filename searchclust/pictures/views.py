@@ -14,9 +14,12 @@ from searchclust.searches import service
 from searchclust.searches.models import Status
 from searchclust.sources import examples
 
+# A list never changes, so the browser may keep its map.
+_PLACES_SECONDS = 3600
+
 
 @require_safe
-@cache_control(private=True, no_cache=True)
+@cache_control(private=True, max_age=_PLACES_SECONDS)
 def places(request: HttpRequest, search_id: str) -> HttpResponse:
     if service.find(search_id).status != Status.DONE:
         raise Http404

@@ -6,6 +6,9 @@ const LEADING = 1.18;
 const WORTH_A_LINE = 1.12;
 // A shorter stump says nothing. In ems, with its ellipsis.
 const SHORTEST = 2.6;
+// Tested on the two characters either side of a boundary between words.
+const BREAKS = /^[\s/\p{Pd}]|[\u0e00-\u0eff\u3000-\u9fff\uff00-\uffef]/u;
+const CLINGS = /^[\p{Ps}\p{Pi}]|[\s\p{Pe}\p{Pf}\p{Po}\p{Pd}]$/u;
 
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 const words = new Intl.Segmenter(undefined, { granularity: "word" });
@@ -38,13 +41,13 @@ export function shortened(text, width, weight) {
   return start(greatest((length) => widthOf(start(length), weight) <= width, 0, all.length, 10));
 }
 
-/** The runs between which a line may break: spaces and closing marks stay with their word. */
+/** The runs between which a line may break. */
 function pieces(text, weight) {
   const runs = [];
   for (const part of cut(words, text)) {
-    const clings = /^[^\p{L}\p{N}\p{Ps}\p{Pi}]/u.test(part) || /[\p{Ps}\p{Pi}]$/u.test(runs.at(-1));
-    if (runs.length && clings) runs[runs.length - 1] += part;
-    else runs.push(part);
+    const seam = `${runs.at(-1)?.at(-1)}${part[0]}`;
+    if (!runs.length || (BREAKS.test(seam) && !CLINGS.test(seam))) runs.push(part);
+    else runs[runs.length - 1] += part;
   }
   return runs.map((run) => ({ run, width: widthOf(run, weight), ink: widthOf(run.trim(), weight) }));
 }

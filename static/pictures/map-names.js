@@ -1,45 +1,61 @@
 // Puts folders' names on the map where their dots lie thickest, and none over another.
 import { mark } from "./frame.js";
-import { folderItems } from "./items.js";
+import { folderItems, isWithin } from "./items.js";
 import { drawLabel, shortened, widthOf } from "./labels.js";
 import { svg } from "./svg.js";
 
-const MOST_NAMES = 48;
-const LONGEST_EMS = 14;
+// The share of the map that names may cover.
+const MOST_COVERED = 0.11;
+const LONGEST_EMS = 16;
 const COMPARED_POINTS = 60;
 const NEAR = 45;
-// A name would rather move this far than hide all of its dots.
-const HIDING = 900;
+// A name would rather move this far than hide a dot, unless the dots are so many as to be a cloud.
+const HIDING = 28;
+const CLOUD = 400;
 // Where a name is tried, in its own widths and heights from the thickest place.
 const SHIFTS = [0, -0.5, 0.5, -1, 1, -1.5, 1.5, -2, 2, -3, 3].flatMap((down) => [0, -0.4, 0.4].map((right) => [right, down]));
 
-/** Marks for the names that have room. Sub-folders are named once selected or zoomed into. */
-export function placeNames(store, folders, onScreen, { width, height }, zoom) {
-  const isOpen = ({ id, folder }) => zoom > 1.5 || [id, ...folder.clusters.map((sub) => sub.id)].some(isSelected);
-  const isSelected = (id) => store.selected.has(id);
-  const topics = folders.filter(({ id }) => id !== "other");
-  const subfolders = topics.filter(isOpen).flatMap(({ folder }) => folderItems(store, folder.clusters));
-  const heaviest = Math.max(...topics.map(({ weight }) => weight));
-  const all = [...topics.map((item) => [item, 0]), ...subfolders.map((item) => [item, 1])];
-  // In a crowd, the selected folders come first. Otherwise no name moves when one is pressed.
-  const selectedFirst = all.toSorted(([a], [b]) => isSelected(b.id) - isSelected(a.id));
+/** Marks for the names that have room. `onScreen(item)` gives the points of a folder's dots. */
+export function placeNames(store, folders, onScreen, area, zoom) {
+  const { width, height } = area;
+  const inSight = (item) => onScreen(item).filter(([x, y]) => x > 0 && x < width && y > 0 && y < height);
+  const everyPoint = folders.flatMap(inSight);
+  const obstacles = everyPoint.length > CLOUD ? [] : everyPoint;
+  const heaviest = Math.max(...folders.map(({ weight }) => weight));
+  const [taken, marks] = [[], []];
+  let spare = MOST_COVERED * Math.max(width * height, 250_000);
 
-  const taken = [];
-  const marks = [];
-  for (const [item, level] of topics.length > 24 ? selectedFirst : all) {
-    if (marks.length === MOST_NAMES) break;
-    const points = onScreen(item).filter(([x, y]) => x > 0 && x < width && y > 0 && y < height);
-    if (!points.length) continue;
-    const [size, weight] = level ? [11, 500] : [11.5 + Math.min(width / 130, 4) * Math.sqrt(item.weight / heaviest), 700];
-    const line = shortened(item.label, Math.min(LONGEST_EMS, (0.55 * width) / size), weight);
-    const box = findRoom(points, size * (widthOf(line, weight) + 1.1), 1.65 * size, taken, width, height);
+  for (const { item, level, isWanted } of candidates(store, folders, zoom)) {
+    if (spare < 0 && !isWanted) continue;
+    const points = inSight(item);
+    // A name on a folder's few strays would mislead.
+    if (!points.length || 3 * points.length < Math.min(onScreen(item).length, everyPoint.length)) continue;
+    const [size, weight] = level ? [11, 500] : [11 + Math.min(width / 130, 4) * Math.sqrt(item.weight / heaviest), 700];
+    const line = shortened(item.label, Math.min(LONGEST_EMS, (0.48 * width) / size), weight);
+    const plate = { width: size * (widthOf(line, weight) + 1.1), height: 1.65 * size };
+    const box = findRoom(plate, thickest(points), taken, obstacles, area);
     if (!box) continue;
     taken.push(box);
-    const plate = svg("rect", { class: "shape", ...box, rx: box.height / 2 });
-    const centre = [box.x + box.width / 2, box.y + box.height / 2];
-    marks.push(mark(item, level, plate, drawLabel({ size, weight, lines: [line] }, centre)));
+    spare -= box.width * box.height;
+    const label = drawLabel({ size, weight, lines: [line] }, [box.x + box.width / 2, box.y + box.height / 2]);
+    marks.push(mark(item, level, svg("rect", { class: "shape", ...box, rx: box.height / 2 }), label));
   }
   return marks;
+}
+
+/** In order of right of way. Sub-folders are named when their folder is selected, or close up. */
+function candidates(store, folders, zoom) {
+  const [first, last] = [[], []];
+  for (const item of folders.filter(({ id }) => id !== "other")) {
+    const isWanted = [...store.selected].some((id) => isWithin(store, id, item.id));
+    const subfolders = isWanted || zoom > 1.5 ? folderItems(store, item.folder.clusters) : [];
+    const inner = subfolders.map((sub) => ({ item: sub, level: 1, isWanted }));
+    first.push({ item, level: 0, isWanted });
+    (isWanted ? first : last).push(...inner);
+  }
+  // Only in a crowd do the selected go first: a name that moves cannot be pressed twice.
+  if (folders.length > 24) first.sort((a, b) => b.isWanted - a.isWanted);
+  return [...first, ...last];
 }
 
 /** The middle of the points around the one that has most others near it. */
@@ -51,18 +67,16 @@ function thickest(points) {
   return [0, 1].map((axis) => crowd.reduce((total, point) => total + point[axis], 0) / crowd.length);
 }
 
-/** A free box near the points. It steps aside rather than hide a large share of them. */
-function findRoom(points, width, height, taken, right, bottom) {
-  const [x, y] = thickest(points);
+/** A free box of that size near a point, which hides few dots. */
+function findRoom({ width, height }, [x, y], taken, dots, area) {
   const boxes = SHIFTS.map(([across, down]) => ({
-    x: Math.max(2, Math.min(x + (across - 0.5) * width, right - width - 2)),
-    y: Math.max(2, Math.min(y + (down - 0.5) * height, bottom - height - 2)),
+    x: Math.max(2, Math.min(x + (across - 0.5) * width, area.width - width - 2)),
+    y: Math.max(2, Math.min(y + (down - 0.5) * height, area.height - height - 2)),
     width,
     height,
   }));
-  const dots = points.map(([left, top]) => ({ x: left - 3, y: top - 3, width: 6, height: 6 }));
-  const hidden = (box) => dots.filter((dot) => overlaps(box, dot)).length / dots.length;
-  const cost = (box) => Math.hypot(box.x + width / 2 - x, box.y + height / 2 - y) + HIDING * hidden(box);
+  const hidden = (box) => dots.filter(([left, top]) => overlaps(box, { x: left - 3, y: top - 3, width: 6, height: 6 }));
+  const cost = (box) => Math.hypot(box.x + width / 2 - x, box.y + height / 2 - y) + HIDING * hidden(box).length;
   const free = boxes.filter((box) => !taken.some((other) => overlaps(box, other)));
   return free.map((box) => [cost(box), box]).sort(([a], [b]) => a - b)[0]?.[1];
 }

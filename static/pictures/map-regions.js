@@ -3,7 +3,7 @@ import { contourDensity } from "../vendor/d3.js";
 import { round } from "./svg.js";
 
 // About the peak of one dot's blur: a lone dot gets no ground, and two neighbours do.
-const LEAST_DENSITY = 0.75;
+const LEAST_DENSITY = 0.92;
 
 /** Path data around the places where the points lie close. `spacing` is that of an even spread. */
 export function regionOf(points, width, height, spacing) {

@@ -2,7 +2,7 @@
 import { element, findAll } from "../js/dom.js";
 import { select, zoom, zoomIdentity } from "../vendor/d3.js";
 import { Frame } from "./frame.js";
-import { folderItems, resultItem } from "./items.js";
+import { folderItems, isWithin, resultItem } from "./items.js";
 import { placeNames } from "./map-names.js";
 import { regionOf } from "./map-regions.js";
 import { round, svg, text } from "./svg.js";
@@ -30,7 +30,7 @@ export function mount(container, store) {
     changed: (change) => change === "selection" && placed && drawSelection(),
     open,
     itemAt,
-    zoomIn: () => canvas.call(zooming.scaleBy, 2),
+    zoomIn,
     zoomOut: () => canvas.call(zooming.scaleBy, 0.5),
   });
   const canvas = select(frame.canvas).call(zooming).on("dblclick.zoom", null);
@@ -107,7 +107,8 @@ export function mount(container, store) {
     });
     ground.lastChild.replaceChildren(...paths);
     for (const region of findAll(".region", ground)) {
-      region.classList.toggle("faded", !store.folder(region.dataset.id)?.docs.some((at) => listed.has(at)));
+      const holdsSelection = [...store.selected].some((id) => isWithin(store, id, region.dataset.id));
+      region.classList.toggle("faded", store.selected.size > 0 && !holdsSelection);
     }
     move({ transform: view });
   }
@@ -129,15 +130,25 @@ export function mount(container, store) {
     return Math.min(dotSize * Math.sqrt(view.k), 13);
   }
 
+  /** First to the selected folder, if there is one. */
+  function zoomIn() {
+    const before = view.k;
+    const [chosen] = folderItems(store, store.selectedFolders());
+    if (chosen && before === 1) open(chosen);
+    if (view.k === before) canvas.call(zooming.scaleBy, 2);
+  }
+
   /** Zooms to a folder, leaving out its few strays. */
   function open(item) {
-    const points = pointsOf(item);
+    const points = pointOf ? pointsOf(item) : [];
+    if (!points.length) return;
     const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
       const sorted = points.map((point) => point[axis]).sort((a, b) => a - b);
       const strays = Math.floor(0.08 * sorted.length);
       return [sorted[strays] - spacing, sorted.at(-1 - strays) + spacing];
     });
-    canvas.call(zooming.scaleTo, Math.min(frame.width / (right - left), frame.height / (bottom - top)));
+    const scale = Math.min(frame.width / (right - left), frame.height / (bottom - top));
+    canvas.call(zooming.scaleTo, Math.max(scale, 1.6));
     canvas.call(zooming.translateTo, (left + right) / 2, (top + bottom) / 2);
   }
 

@@ -11,6 +11,9 @@ const TURN = 2 * Math.PI;
 // Where the hub and the inner ring end, as shares of the radius.
 const HUB = 0.23;
 const RING = 0.64;
+// Below this radius there is room for one ring of names, and sub-folders become a thin rim.
+const SMALL = 190;
+const SMALL_RING = 0.88;
 const GAP = 2.5;
 const MARGIN = 4;
 // The length of arc that a result's title needs.
@@ -24,7 +27,7 @@ export const mount = (container, store) => mountNested(container, store, "sunbur
 
 function paint(store, inside, width, height) {
   const radius = Math.min(width, height) / 2 - 2;
-  const [hub, ring] = [HUB * radius, RING * radius];
+  const [hub, ring] = [HUB * radius, (radius < SMALL && !inside ? SMALL_RING : RING) * radius];
   const items = inside ? contents(store, inside, (TURN * hub * 1.5) / LINE) : folderItems(store, store.folders);
   const marks = spread(items, 0, TURN).flatMap(([item, start, end]) => {
     const held = item.kind === "folder" ? filling(store, item, inside && ((end - start) * ring) / LINE) : [];
@@ -100,8 +103,9 @@ function holds({ start, end, inner, outer }, [x, y], width, height) {
 function drawHub(store, inside, radius) {
   const count = results(inside?.weight ?? store.matching.size);
   const fits = (width, height) => Math.hypot(width, height) <= 2 * (radius - MARGIN);
-  const style = { weight: 700, largest: 22, caption: radius > 44 ? count : "" };
-  const label = drawLabel(fitLabel(inside?.label ?? (store.query || text("all")), fits, style), [0, 0]);
+  const name = inside?.label ?? store.query;
+  const style = { weight: 700, largest: 22, caption: name && radius > 44 ? count : "" };
+  const label = drawLabel(fitLabel(name || count, fits, style), [0, 0]);
   if (!inside) return svg("g", {}, label);
   const item = { ...inside, kind: "back", details: [text("zoomOut")] };
   return mark(item, 0, svg("circle", { class: "shape", r: radius }), label);
