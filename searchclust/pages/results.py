@@ -1,5 +1,6 @@
 """The results page, and the two things that its script asks for."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -82,6 +83,8 @@ def _unready(search: Search, unready: NotReadyError) -> dict[str, Any]:
     }
     return {
         "progress": now,
+        # The library says in English what to install. Its commands suit any language.
+        "commands": re.findall("`(.+?)`", now.problem_text),
         "data": {"folders": None, "marks": [], "waiting": None if now.finished else waiting},
     }
 

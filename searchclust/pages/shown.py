@@ -157,8 +157,8 @@ def _level(search: Search, address: Address, subset: list[int] | None, deadline:
 
 def _first_grouping(search: Search) -> Grouping | None:
     """Unless it was made for the comparison page, which has no use for fits and marks."""
-    first = service.first_grouping(search) if search.method else None
-    return first if first and first.describe else None
+    first = service.first_grouping(search)
+    return first if first and (first.imported or (search.method and first.describe)) else None
 
 
 def _wait(search: Search, grouping: Grouping | None, deadline: float) -> None:

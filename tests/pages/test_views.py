@@ -31,7 +31,7 @@ def stored(client):
         Folder("B", 2, [2, 3], [Folder("B1", 1, [3])], fit=[0.7, 0.6]),
         Folder("C", 1, [4, 5]),
     ]
-    result = Clustering("", "lingo", 1, folders, [6, 7])
+    result = Clustering("", "", 1, folders, [6, 7])
     return service.store(documents, owner=owner, result=result, kept=False)
 
 
@@ -167,6 +167,12 @@ def test_a_failed_grouping_leaves_the_list_on_the_page_and_can_be_tried_again(cl
     assert "The worker stopped" in failed
     assert "example.org" in failed
     assert 'id="folder-0"' in client.get(f"{page}/steer?retry=", follow=True).text
+
+
+def test_a_method_that_lacks_its_model_names_the_command_in_the_reader_s_language(client, stored):
+    page = client.get(f"/s/{stored.id}?method=deep", headers={"Accept-Language": "zh"}).text
+    assert "此方法需要" in page
+    assert "<code>searchclust data english-model</code>" in page
 
 
 def test_the_list_is_shown_while_its_folders_are_still_to_come(client, stored, monkeypatch):

@@ -25,8 +25,8 @@ class MoodyEngine(StandIn):
         mood, is_first = call.fields["q"].split()[-1], call.fields["pageno"] == "1"
         if mood == "down" or (mood == "partial" and not is_first):
             return status(404)
-        if mood == "slow":
-            self.carry_on.wait(0.5 if is_first else 60)
+        if mood == "slow" and not is_first:
+            self.carry_on.wait(60)
         found = {"nothing": [], "awkward": AWKWARD}.get(mood, DOCS) if is_first else []
         return {
             "results": [
