@@ -10,7 +10,7 @@ const LONGEST_EMS = 16;
 const COMPARED_POINTS = 60;
 const NEAR = 45;
 // A name would rather move this far than hide a dot, unless the dots are so many as to be a cloud.
-const HIDING = 28;
+const HIDING = 40;
 const CLOUD = 400;
 // Where a name is tried, in its own widths and heights from the thickest place.
 const SHIFTS = [0, -0.5, 0.5, -1, 1, -1.5, 1.5, -2, 2, -3, 3].flatMap((down) => [0, -0.4, 0.4].map((right) => [right, down]));
