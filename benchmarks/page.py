@@ -16,6 +16,8 @@ from tests.support.results_page import TOP_FOLDERS, settled
 from tests.support.site import Site
 
 QUERIES = ("苹果", "apple", "小米", "java", "长城", "mercury", "病毒", "bank")
+# Nobody presses Enter while the home page is still loading.
+TYPING_MS = 300
 
 # The browser's own clock, so that none of the driver's delays are counted.
 CLOCK = """
@@ -31,7 +33,13 @@ window.timed = async (act) => {
   return await painted("main:not([aria-busy]) #tree ul") - started;
 };
 addEventListener("keydown", () => { sessionStorage.pressed = now(); }, true);
-window.sinceEnter = painted("#tree ul").then((time) => time - sessionStorage.pressed);
+const presented = new Promise((resolve) => new PerformanceObserver((paints) => {
+  for (const paint of paints.getEntriesByName("first-contentful-paint")) {
+    resolve(performance.timeOrigin + paint.startTime);
+  }
+}).observe({ type: "paint" }));
+window.sinceEnter = Promise.all([painted("#tree ul"), presented])
+  .then((times) => Math.max(...times) - sessionStorage.pressed);
 """
 SELECT = "row => timed(() => row.querySelector('a').click())"
 REGROUP = """([slider, step]) => timed(() => {
@@ -83,6 +91,7 @@ def timings(page: Page, url: str, rounds: int) -> dict[str, list[float]]:
     for query in QUERIES * rounds:
         page.goto(url)
         page.fill("[name=q]", query)
+        page.wait_for_timeout(TYPING_MS)
         with page.expect_navigation():
             page.keyboard.press("Enter")
         times["Enter to folders on screen"].append(page.evaluate("sinceEnter"))
