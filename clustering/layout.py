@@ -1,7 +1,5 @@
 """Places documents on a plane, each near those that it resembles. Folders play no part."""
 
-from typing import NamedTuple
-
 import numpy as np
 from scipy import sparse
 from scipy.linalg import eigh
@@ -9,9 +7,7 @@ from scipy.spatial import KDTree
 from threadpoolctl import threadpool_limits
 
 from clustering.arrays import TINY, Floats, Ints, entry_rows
-from clustering.methods.adaptive import ALPHA, DETAIL, _sample_size, features, grouping
-from clustering.methods.adaptive.boilerplate import boilerplate
-from clustering.methods.adaptive.copies import originals
+from clustering.methods.adaptive import compare, grouping
 from clustering.text.corpus import Corpus
 
 _NEIGHBOURS = 20
@@ -29,27 +25,6 @@ _ELBOW_ROOM = 0.5
 _NUDGES = 30
 _NUDGED_AT_MOST = 100_000
 _GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
-
-
-class Compared(NamedTuple):
-    rows: Ints
-    original_of: Ints
-    distinct: Corpus
-    halves: grouping.Halves
-    similarity: Floats
-
-
-def compare(corpus: Corpus) -> Compared | None:
-    rows, original_of = originals(corpus, _sample_size(len(corpus)))
-    if len(rows) < 2:
-        return None
-    distinct = corpus.subset(rows)
-    distinct = distinct.without(boilerplate(distinct))
-    halves: grouping.Halves = [(1.0, features.wording(distinct))]
-    if (semantic := features.sememes(distinct)) is not None:
-        halves = [(1 - ALPHA.default, halves[0][1]), (ALPHA.default, semantic)]
-    alike = grouping.similarities(halves, _sample_size(len(rows)))
-    return Compared(rows, original_of, distinct, halves, grouping.smoothed(alike, DETAIL.default))
 
 
 def layout(corpus: Corpus) -> Floats:

@@ -28,8 +28,8 @@ def _detected(data: bytes) -> str:
     """chardet, because it weighs code pages only once the bytes have proved not to be UTF-8."""
     import chardet
 
-    # Lines of plain English would outweigh a few Chinese ones, and tell nothing themselves.
-    telling = re.sub(rb"(?m)^[\t\r -~]+\n", b"", data)
+    # Long stretches of plain English would outweigh a little Chinese, and tell nothing themselves.
+    telling = re.sub(rb"([\t-~]{16})[\t-~]{32,}(?=[\t-~]{16})", rb"\1", data)
     encoding = chardet.detect(
         telling,
         max_bytes=len(telling) + 1,

@@ -8,8 +8,8 @@ from scipy.spatial.distance import squareform
 import clustering
 from clustering import Corpus, Folder
 from clustering.arrays import Floats, Ints
-from clustering.layout import Compared, compare, layout
-from clustering.methods.adaptive import DETAIL, grouping
+from clustering.layout import layout
+from clustering.methods.adaptive import DETAIL, Compared, compare, grouping
 from clustering.text.segmenting import segment
 from clustering.text.tokens import tokenize
 

@@ -1,6 +1,7 @@
 """Similarity-weighted fusion that ignores the results' order and sets its own threshold."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -28,17 +29,38 @@ DETAIL = Parameter("detail", float, 1.0, "Higher values give more and smaller fo
 ALPHA = Parameter("alpha", float, 0.25, "Weight of meaning against wording", 0, 1)
 
 
+class Compared(NamedTuple):
+    """The `distinct` documents, and the smoothed `similarity` of the `sample` that they start with.
+
+    `rows` are their places in the input, and `original_of` each input document's place among them.
+    """
+
+    rows: Ints
+    original_of: Ints
+    distinct: Corpus
+    sample: Corpus
+    halves: grouping.Halves
+    similarity: Floats
+
+
+def _by_sememes(distinct: Corpus, rows: Ints) -> sparse.csr_array | None:
+    return features.sememes(distinct)
+
+
 def adaptive(corpus: Corpus, *, detail: float, alpha: float) -> list[Folder]:
-    return fuse_adaptively(corpus, lambda distinct, _: features.sememes(distinct), detail, alpha)
+    return fuse_adaptively(corpus, _by_sememes, detail, alpha)
 
 
-def fuse_adaptively(
-    corpus: Corpus, meaning: Meaning, detail: float, alpha: float, strictness: float = 1
-) -> list[Folder]:
-    """`strictness` scales the threshold, for a `meaning` that makes documents more alike."""
+def compare(
+    corpus: Corpus,
+    meaning: Meaning = _by_sememes,
+    detail: float = DETAIL.default,
+    alpha: float = ALPHA.default,
+) -> Compared | None:
+    """How alike the documents are, or None if they are all copies of one."""
     rows, original_of = originals(corpus, _sample_size(len(corpus)))
     if len(rows) < 2:
-        return []
+        return None
     distinct = corpus.subset(rows)
     distinct = distinct.without(boilerplate(distinct))
     sample = distinct.head(_sample_size(len(rows)))
@@ -48,6 +70,16 @@ def fuse_adaptively(
         halves = [(1 - alpha, halves[0][1]), (alpha, semantic)]
     corpus.progress("grouping", len(corpus) // 3, len(corpus))
     similarity = grouping.smoothed(grouping.similarities(halves, len(sample)), detail)
+    return Compared(rows, original_of, distinct, sample, halves, similarity)
+
+
+def fuse_adaptively(
+    corpus: Corpus, meaning: Meaning, detail: float, alpha: float, strictness: float = 1
+) -> list[Folder]:
+    """`strictness` scales the threshold, for a `meaning` that makes documents more alike."""
+    if not (compared := compare(corpus, meaning, detail, alpha)):
+        return []
+    rows, original_of, distinct, sample, halves, similarity = compared
     threshold = grouping.find_threshold(similarity, detail, strictness)
     groups = grouping.settle(similarity, threshold, grouping.fuse(similarity, threshold, detail))
     groups = grouping.largest(groups, _most_folders(len(rows), detail))
