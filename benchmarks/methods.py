@@ -40,6 +40,7 @@ CARROT2_LARGE = {
     ("Chinese", CHINESE, 1000): (176, 28),
     ("English", ENGLISH, 10_000): (15_600, 200),
 }
+ROUNDS = 7
 COMPARED = ("adaptive", "lingo", "weighted", "stc")
 
 
@@ -60,8 +61,12 @@ def main(parts: tuple[str, ...]) -> None:
 def result_lists() -> None:
     rows, ratios = [], []
     for name, peer in CARROT2.items():
-        unit = yardstick()
-        ours = [milliseconds(gold(name), method) for method in COMPARED]
+        # In turns, since a shared machine's speed drifts from one second to the next.
+        rounds = [
+            [yardstick(), *(milliseconds(gold(name), method, passes=1) for method in COMPARED)]
+            for _ in range(ROUNDS)
+        ]
+        unit, *ours = map(median, zip(*rounds, strict=True))
         ratios.append([peer[0] * unit / ms for ms in ours])
         cells = [f"{ms:.1f} ({ratio:.1f}×)" for ms, ratio in zip(ours, ratios[-1], strict=True)]
         rows.append([name, f"{unit:.2f}", *(f"{time * unit:.1f}" for time in peer), *cells])

@@ -1,5 +1,7 @@
 """Array idioms that the methods share."""
 
+from copy import copy
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
@@ -28,6 +30,13 @@ def count_pairs(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csr
     return sparse.csr_array((counts, keys % max(shape[1], 1), row_starts), shape=shape)
 
 
+def with_data(matrix: sparse.csr_array, data: Floats) -> sparse.csr_array:
+    """The same entries with other values. It shares their places, which need no checking again."""
+    other = copy(matrix)
+    other.data = data
+    return other
+
+
 def entry_rows(matrix: sparse.csr_array) -> Ints:
     """The row of each stored entry."""
     return np.arange(matrix.shape[0]).repeat(matrix.indptr[1:] - matrix.indptr[:-1])
@@ -45,15 +54,34 @@ def unit_sparse_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     return matrix
 
 
-def shared_columns(matrix: sparse.csr_array) -> Floats:
-    """As a dense matrix, without the columns that fewer than two rows have."""
-    is_shared = np.bincount(matrix.indices, minlength=matrix.shape[1]) > 1
-    dense = np.zeros((matrix.shape[0], np.count_nonzero(is_shared)), np.float32)
-    kept = is_shared[matrix.indices]
-    dense[entry_rows(matrix)[kept], is_shared.cumsum()[matrix.indices[kept]] - 1] = matrix.data[
-        kept
-    ]
-    return dense
+def dense_columns(matrix: sparse.csr_array, columns: Ints) -> Floats:
+    """`matrix[:, columns].toarray()` for distinct columns, without the matrix in between."""
+    place = np.full(matrix.shape[1], len(columns))
+    place[columns] = np.arange(len(columns))
+    dense = np.zeros((matrix.shape[0], len(columns) + 1), np.float32)
+    dense[entry_rows(matrix), place[matrix.indices]] = matrix.data
+    return dense[:, :-1]
+
+
+def shared_columns(matrix: sparse.csr_array, rows: int) -> Floats:
+    """The first rows as a dense matrix, without the columns that fewer than two of them have."""
+    lengths = matrix.indptr[1 : rows + 1] - matrix.indptr[:rows]
+    entries = slice(matrix.indptr[rows])
+    columns = matrix.indices[entries]
+    is_shared = np.bincount(columns) > 1
+    # The other columns all land in a first one, which is cut off.
+    place = is_shared.cumsum() * is_shared
+    dense = np.zeros((rows, np.count_nonzero(is_shared) + 1), np.float32)
+    dense[np.arange(rows).repeat(lengths), place[columns]] = matrix.data[entries]
+    return dense[:, 1:]
+
+
+def tally(
+    groups: Ints, items: Ints, shape: tuple[int, int], weights: Floats | None = None
+) -> Floats:
+    """(groups, items): how often each pair occurs, or its total weight. Group -1 is left out."""
+    totals = np.bincount((groups + 1) * shape[1] + items, weights, (shape[0] + 1) * shape[1])
+    return totals[shape[1] :].reshape(shape).astype(np.float32)
 
 
 def group_hashes(values: Ints, bounds: Ints) -> NDArray[np.uint64]:

@@ -37,21 +37,24 @@ def as_documents(items: Any) -> list[Document]:
         items = items.to_dict("records")
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
         raise InputError("documents must be a list of strings or dicts, or a data frame", "docs")
-    keys_of: dict[tuple[Any, ...], list[list[Any]]] = {}
-    documents = []
-    for position, item in enumerate(items):
+    rows = list(items)
+    # Dicts with the same keys are read a column at a time.
+    places: dict[tuple[Any, ...], list[int]] = {}
+    for position, item in enumerate(rows):
         if isinstance(item, Document):
-            documents.append(item)
-        elif isinstance(item, Mapping):
-            keys = tuple(item)
-            if keys not in keys_of:
-                keys_of[keys] = _field_keys(keys, position)
-            documents.append(Document._make([_first_text(item, field) for field in keys_of[keys]]))
+            continue
+        if isinstance(item, Mapping):
+            places.setdefault(tuple(item), []).append(position)
         elif isinstance(item, str) or _is_missing(item):
-            documents.append(Document(snippet=as_text(item)))
+            rows[position] = Document(snippet=as_text(item))
         else:
             raise InputError(f"document {position} is neither a string nor a dict", "docs")
-    return documents
+    for keys, positions in places.items():
+        alike = [rows[position] for position in positions]
+        columns = [_column(alike, names) for names in _field_keys(keys, positions[0])]
+        for position, document in zip(positions, map(Document, *columns), strict=True):
+            rows[position] = document
+    return rows
 
 
 def _field_keys(keys: tuple[Any, ...], position: int) -> list[list[Any]]:
@@ -66,11 +69,12 @@ def _field_keys(keys: tuple[Any, ...], position: int) -> list[list[Any]]:
     return [title, snippet, url]
 
 
-def _first_text(item: Mapping[Any, Any], keys: list[Any]) -> str:
+def _column(items: list[Mapping[Any, Any]], keys: list[Any]) -> list[str]:
+    """Each item's text under the first of `keys` that has any."""
+    texts = [""] * len(items)
     for key in keys:
-        if text := as_text(item[key]):
-            return text
-    return ""
+        texts = [text or as_text(item[key]) for text, item in zip(texts, items, strict=True)]
+    return texts
 
 
 def as_text(value: Any) -> str:

@@ -1,6 +1,5 @@
 """Writes a phrase or a term as a folder's label."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -20,7 +19,7 @@ def phrase_label(corpus: Corpus, phrase: int) -> str | None:
     length = int(phrases.lengths[phrase])
     written = _spelling(corpus, phrases.occurrences(phrase), length)
     label = " ".join(_cased(corpus, word, place) for place, word in enumerate(written.split(" ")))
-    return None if is_excluded(corpus, phrases.terms[phrase, :length].tolist(), label) else label
+    return None if is_excluded(corpus, phrases.terms[phrase, :length], label) else label
 
 
 def term_words(corpus: Corpus, terms: Iterable[int]) -> list[str]:
@@ -33,9 +32,9 @@ def term_words(corpus: Corpus, terms: Iterable[int]) -> list[str]:
     return [_spelling(corpus, positions[found == term], 1) for term in chosen.tolist()]
 
 
-def joined(first: str, second: str, language: str) -> str:
-    """Two phrases as one label."""
-    return first + ("、" if language in ("zh", "ja") else ", ") + second
+def joined(phrases: Iterable[str], language: str) -> str:
+    """Several phrases as one label."""
+    return ("、" if language in ("zh", "ja") else ", ").join(phrases)
 
 
 def is_excluded(corpus: Corpus, terms: Iterable[int], label: str) -> bool:
@@ -51,9 +50,12 @@ def _spelling(corpus: Corpus, positions: Ints, length: int) -> str:
     """The commonest wording of a run of tokens, in its commonest capitals."""
     positions = np.sort(positions)[:_SPELLINGS_READ]
     starts = corpus.tokens.starts[positions].tolist()
-    ends = corpus.tokens.ends[positions + length - 1].tolist()
-    written = Counter(corpus.text[start:end] for start, end in zip(starts, ends, strict=True))
+    ends = corpus.tokens.ends[positions + (length - 1)].tolist()
+    written: dict[str, int] = {}
     wordings: dict[str, int] = {}
+    for start, end in zip(starts, ends, strict=True):
+        form = corpus.text[start:end]
+        written[form] = written.get(form, 0) + 1
     for form, count in written.items():
         wordings[form.lower()] = wordings.get(form.lower(), 0) + count
 

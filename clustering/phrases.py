@@ -57,19 +57,21 @@ class Phrases:
     def occurrences(self, phrase: int) -> Ints:
         return self.positions[self.bounds[phrase] : self.bounds[phrase + 1]]
 
-    def term_matrix(self, weights: Floats) -> sparse.csr_array:
-        """(phrases, terms): each phrase's terms, with the weight that `weights` gives a term."""
-        terms = self.terms[self.terms >= 0]
-        starts = np.concatenate([[0], self.lengths.cumsum()])
-        return sparse.csr_array((weights[terms], terms, starts), shape=(len(self), len(weights)))
+    def term_matrix(self, weights: Floats, chosen: Ints | slice = slice(None)) -> sparse.csr_array:
+        """(chosen phrases, terms): each one's terms, weighted as `weights` says."""
+        padded = self.terms[chosen]
+        terms = padded[padded >= 0]
+        starts = np.concatenate([[0], self.lengths[chosen].cumsum()])
+        return sparse.csr_array((weights[terms], terms, starts), shape=(len(padded), len(weights)))
 
 
 def find_phrases(tokens: Tokens, vocabulary: Vocabulary, documents: int) -> Phrases:
     starts, lengths, runs = _repeated_runs(tokens, vocabulary.is_stop)
     count = int(runs[-1]) + 1 if len(runs) else 0
     first = runs.searchsorted(np.arange(count + 1))
-    docs = count_pairs(runs, tokens.docs[starts], (count, documents))
-    frequency = np.diff(docs.indptr)
+    holders = tokens.docs[starts]
+    pairs = np.sort(runs * documents + holders)
+    frequency = np.bincount(runs[np.concatenate([pairs[:1] >= 0, pairs[1:] != pairs[:-1]])])
     extension = _commonest_extension(starts, lengths, frequency[runs], first[:-1]) / frequency
 
     places = np.arange(LONGEST)
@@ -79,12 +81,14 @@ def find_phrases(tokens: Tokens, vocabulary: Vocabulary, documents: int) -> Phra
     telling = np.append(vocabulary.is_content & ~vocabulary.is_weak, False)
     kept = np.flatnonzero((frequency > 1) & (run_lengths <= LONGEST) & telling[terms].any(axis=1))
     occurrences = first[kept + 1] - first[kept]
+    chosen = ranges(first[kept], occurrences)
+    numbers = np.arange(len(kept)).repeat(occurrences)
     return Phrases(
         terms[kept],
         run_lengths[kept],
-        docs[kept],
+        count_pairs(numbers, holders[chosen], (len(kept), documents)),
         extension[kept].astype(np.float32),
-        positions=starts[ranges(first[kept], occurrences)],
+        positions=starts[chosen],
         bounds=np.concatenate([[0], occurrences.cumsum()]),
     )
 

@@ -18,6 +18,10 @@ Loaded = TypeVar("Loaded")
 State = Literal["present", "damaged", "missing"]
 
 
+# The variables that decide where the default files are.
+_PLACES = ("SEARCHCLUST_DATA_DIR", "SEARCHCLUST_HOME", "XDG_DATA_HOME", "HOME")
+
+
 def home_folder() -> Path:
     """The folder for all that SearchClust writes."""
     return _folder_from("SEARCHCLUST_HOME") or platformdirs.user_data_path("searchclust", False)
@@ -48,8 +52,7 @@ class Resources:
     @staticmethod
     def default() -> "Resources":
         """Looks in SEARCHCLUST_DATA_DIR, then among the downloads under SEARCHCLUST_HOME."""
-        folders = filter(None, (_folder_from("SEARCHCLUST_DATA_DIR"), download_folder()))
-        return _shared(tuple(folders), home_folder() / "cache")
+        return _default(*map(os.environ.get, _PLACES))
 
     def find(self, name: str) -> Path | None:
         """The first sound copy: a file, or the folder of a model."""
@@ -57,7 +60,7 @@ class Resources:
         for root in self.folders:
             paths = [f"{root}/{entry.folder}/{file}" for file in entry.checksums]
             if list(map(checksum, paths)) == list(entry.checksums.values()):
-                return Path(paths[0]) if len(paths) == 1 else root / entry.folder
+                return _path(paths[0] if len(paths) == 1 else f"{root}/{entry.folder}")
         return None
 
     def require(self, name: str) -> Path:
@@ -88,8 +91,13 @@ class Resources:
 
 
 @cache
-def _shared(folders: tuple[Path, ...], cache_folder: Path) -> Resources:
-    return Resources(folders, cache_folder)
+def _default(*_: str | None) -> Resources:
+    folders = filter(None, (_folder_from("SEARCHCLUST_DATA_DIR"), download_folder()))
+    return Resources(folders, home_folder() / "cache")
+
+
+# On every search, and a Path is slow to build.
+_path = lru_cache(maxsize=256)(Path)
 
 
 def checksum(path: str | Path) -> str | None:

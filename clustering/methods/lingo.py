@@ -1,9 +1,9 @@
 """Lingo: labels first, then their documents (Osiński; section 3 of Liu, Zheng and Zhao)."""
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 
-from clustering.arrays import TINY, Flags, Floats, Ints, unit_rows, unit_sparse_rows
+from clustering.arrays import TINY, Flags, Floats, Ints, dense_columns, unit_rows, unit_sparse_rows
 from clustering.labels import phrase_label
 from clustering.methods.method import Method
 from clustering.parameters import Parameter
@@ -39,19 +39,23 @@ def lingo(
 
 
 def induce_labels(
-    corpus: Corpus, norm_share: float, label_overlap: float, allowed: Flags | bool = True
+    corpus: Corpus,
+    norm_share: float,
+    label_overlap: float,
+    allowed: Flags | bool = True,
+    rows: Ints | slice = slice(None),
 ) -> tuple[Ints, Floats, Floats]:
     """The phrases that stand for the list's concepts, their scores, and their cosines with the
-    documents (labels, documents).
+    documents (labels, documents). Only `allowed` phrases and documents in `rows` take part.
     """
     terms = _frequent_terms(corpus)
-    documents = unit_rows(corpus.tfidf[:, terms].toarray())
+    documents = unit_rows(dense_columns(corpus.tfidf, terms)[rows])
     candidates, vectors = _candidate_labels(corpus, terms, allowed)
     if not len(candidates):
-        return candidates, np.zeros(0, np.float32), np.zeros((0, len(corpus)), np.float32)
+        return candidates, np.zeros(0, np.float32), np.zeros((0, len(documents)), np.float32)
     concepts = _abstract_concepts(documents, norm_share)
     best, scores = _best_matches(vectors, concepts)
-    labels = unit_rows(vectors[best].toarray())
+    labels = unit_rows(vectors[best])
     kept = _distinct_labels(labels, label_overlap)
     return candidates[best[kept]], scores[kept], labels[kept] @ documents.T
 
@@ -62,22 +66,22 @@ def _frequent_terms(corpus: Corpus) -> Ints:
     return np.sort(terms[np.argsort(-frequency[terms], kind="stable")[:_MOST_TERMS]])
 
 
-def _candidate_labels(
-    corpus: Corpus, terms: Ints, allowed: Flags | bool
-) -> tuple[Ints, sparse.csr_array]:
+def _candidate_labels(corpus: Corpus, terms: Ints, allowed: Flags | bool) -> tuple[Ints, Floats]:
     """The complete phrases and frequent words, and P: a unit vector over `terms` for each."""
     phrases = corpus.phrases
-    weights = corpus.idf * corpus.vocabulary.is_content
-    vectors = phrases.term_matrix(weights)
-    vectors.sum_duplicates()
-    vectors = unit_sparse_rows(vectors)[:, terms]
-    usable = (phrases.complete | (phrases.lengths == 1)) & (np.diff(vectors.indptr) > 0) & allowed
+    is_frequent = np.zeros(len(corpus.vocabulary), bool)
+    is_frequent[terms] = True
+    usable = (
+        (phrases.complete | (phrases.lengths == 1)) & (phrases.count(is_frequent) > 0) & allowed
+    )
     if corpus.excluded_labels or corpus.label_filter:
         for phrase in np.flatnonzero(usable).tolist():
             usable[phrase] = phrase_label(corpus, phrase) is not None
     # Of phrases with one vector, such as "cars" and "jaguar cars", the first wins: the longest.
     candidates = np.flatnonzero(usable)[::-1]
-    return candidates, vectors[candidates]
+    vectors = phrases.term_matrix(corpus.idf * corpus.vocabulary.is_content, candidates)
+    vectors.sum_duplicates()
+    return candidates, dense_columns(unit_sparse_rows(vectors), terms)
 
 
 def _abstract_concepts(documents: Floats, norm_share: float) -> Floats:
@@ -95,7 +99,7 @@ def _abstract_concepts(documents: Floats, norm_share: float) -> Floats:
     return vectors[:, :rank]
 
 
-def _best_matches(candidates: sparse.csr_array, concepts: Floats) -> tuple[Ints, Floats]:
+def _best_matches(candidates: Floats, concepts: Floats) -> tuple[Ints, Floats]:
     """Each concept's best candidate in M = UᵀP, and its score, the highest first."""
     matches = np.abs(candidates @ concepts)
     best, scores = matches.argmax(axis=0), matches.max(axis=0)

@@ -16,7 +16,7 @@ Arrays = dict[str, np.ndarray]
 Loaded = TypeVar("Loaded")
 
 # Raise this whenever a builder's output changes.
-FORMAT = 2
+FORMAT = 3
 
 
 def compiled(

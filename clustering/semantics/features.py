@@ -11,6 +11,8 @@ from clustering.semantics.compiled import Arrays, compiled, pack, positions, unp
 from clustering.semantics.hownet import flatten, incidence
 
 INPUTS = ("glossary", "sememes")
+# One for each character of a word that is looked at.
+_MULTIPLIERS = np.full(16, 0x9E3779B97F4A7C15, np.uint64).cumprod()
 
 
 class SememeFeatures:
@@ -18,11 +20,13 @@ class SememeFeatures:
 
     def __init__(self, arrays: Arrays) -> None:
         self.names = unpack(arrays["names"])
-        self._ids = positions(unpack(arrays["words"]))
+        self._keys = arrays["keys"]
         self._matrix = incidence(arrays["starts"], arrays["sememes"], len(self.names))
 
     def __call__(self, words: Sequence[str]) -> sparse.csr_array:
-        return self._matrix[np.array([self._ids.get(word, 0) for word in words], np.intp)]
+        keys = _keys(words)
+        rows = self._keys.searchsorted(keys) % len(self._keys)
+        return self._matrix[np.where(self._keys[rows] == keys, rows, 0)]
 
 
 def load_features(resources: Resources) -> SememeFeatures:
@@ -43,5 +47,17 @@ def _build(resources: Resources) -> Arrays:
             later.setdefault(word, []).extend(names)
         words |= later
     ids = positions(sorted({name for names in words.values() for name in names}))
-    starts, sememes = flatten([sorted({ids[name] for name in names}) for names in words.values()])
-    return {"words": pack(words), "names": pack(ids), "starts": starts, "sememes": sememes}
+    keys, first = np.unique(_keys(list(words)), return_index=True)
+    rows = [sorted({ids[name] for name in names}) for names in words.values()]
+    starts, sememes = flatten([rows[row] for row in first])
+    return {"keys": keys, "names": pack(ids), "starts": starts, "sememes": sememes}
+
+
+def _keys(words: Sequence[str]) -> np.ndarray:
+    """A 64-bit hash of each word, and 0 for "".
+
+    A sorted array of them loads at once, and is searched several times faster than a dict of
+    140,000 strings, which does not fit the processor's cache.
+    """
+    codes = np.array(words, f"U{len(_MULTIPLIERS)}").view(np.uint32)
+    return codes.reshape(-1, len(_MULTIPLIERS)) @ _MULTIPLIERS

@@ -1,6 +1,7 @@
 """Text as arrays of code points, with each character's folded form and kind."""
 
 import unicodedata
+from collections.abc import Iterable
 
 import numpy as np
 import opencc
@@ -24,6 +25,8 @@ _SCRIPTS = {
     "HIRAGANA": HIRAGANA,
     "HANGUL": HANGUL,
 }
+
+_COMMON_HAN = range(0x4E00, 0xA000)
 
 # Filled as characters turn up: all of Unicode would take a second to look up.
 _folded = np.zeros(0x110000, np.uint32)
@@ -49,15 +52,20 @@ def decode(codes: Codes) -> str:
     return str(codes.data, "utf-32-le")
 
 
-def is_han(word: str) -> bool:
-    """Whether a word that has been analysed is in Chinese characters."""
-    return _kinds[ord(word[0])] == HAN
-
-
 def _learn(codes: list[int]) -> None:
-    folded = [_fold_character(chr(code)) for code in codes]
-    _folded[codes] = [ord(character) for character in folded]
-    _kinds[codes] = [_kind(character) for character in folded]
+    if any(code in _COMMON_HAN for code in codes):
+        _learn_common_han()
+    for code in codes:
+        if not _kinds[code]:
+            folded = _fold_character(chr(code))
+            _folded[code], _kinds[code] = ord(folded), _kind(folded)
+
+
+@loaded_once
+def _learn_common_han() -> None:
+    """All at once, or each Chinese list would have to look up hundreds of them."""
+    _folded[_COMMON_HAN] = list(map(ord, _simplified(map(chr, _COMMON_HAN))))
+    _kinds[_COMMON_HAN] = HAN
 
 
 def _fold_character(character: str) -> str:
@@ -66,7 +74,11 @@ def _fold_character(character: str) -> str:
     folded = unicodedata.normalize("NFKC", character).lower()
     if len(folded) != 1:
         return character
-    return _simplifier().convert(folded)[0] if _kind(folded) == HAN else folded
+    return _simplified([folded])[0] if _kind(folded) == HAN else folded
+
+
+def _simplified(characters: Iterable[str]) -> list[str]:
+    return [line[0] for line in _simplifier().convert("\n".join(characters)).split("\n")]
 
 
 def _kind(character: str) -> int:

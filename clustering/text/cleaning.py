@@ -16,6 +16,7 @@ _COLOUR_CODE = "\x1b\\[[0-9;]*m"
 _UNPRINTABLE = re.compile(
     _COLOUR_CODE + "|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff]"
 )
+_CLOSING_CAPITAL = re.compile("</[A-Z]>")
 _MOST_ESCAPINGS = 4
 
 
@@ -23,7 +24,7 @@ def clean(text: str) -> str:
     """The text as a reader should see it: no entities, tags or control characters."""
     if not text.isprintable():
         text = _UNPRINTABLE.sub("", text)
-    for _ in range(_MOST_ESCAPINGS):
+    for _ in range(_MOST_ESCAPINGS if "&" in text or "<" in text else 0):
         before = text
         if "&" in text:
             text = _ENTITY.sub(_decoded, text)
@@ -42,12 +43,12 @@ def _decoded(entity: re.Match[str]) -> str:
 
 
 def _without_tags(text: str) -> str:
-    closed = set(re.findall("</([A-Z])>", text))
+    closing = set(_CLOSING_CAPITAL.findall(text))
 
     def replacement(tag: re.Match[str]) -> str:
         name = tag[0][1:-1]
         # A bare capital that nothing closes is a type parameter: `Pair<A>`.
-        if len(name) == 1 and name.isupper() and name not in closed:
+        if len(name) == 1 and name.isupper() and f"</{name}>" not in closing:
             return tag[0]
         return "" if tag[1] else "\n"
 

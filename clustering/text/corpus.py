@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from clustering.arrays import Floats, Ints, count_pairs, ranges, unit_sparse_rows
+from clustering.arrays import Floats, Ints, count_pairs, ranges, unit_sparse_rows, with_data
 from clustering.documents import Document
 from clustering.phrases import Phrases, find_phrases
 from clustering.resources import Resources
@@ -55,7 +55,8 @@ class Corpus:
     @property
     def can_be_grouped(self) -> bool:
         """Whether at least two documents have a word to go by."""
-        return bool(np.count_nonzero(np.diff(self.counts.indptr)) > 1)
+        docs = self.tokens.docs[self.vocabulary.is_content[self.tokens.terms]]
+        return bool(len(docs) and docs[0] != docs[-1])
 
     @cached_property
     def counts(self) -> sparse.csr_array:
@@ -77,9 +78,8 @@ class Corpus:
     @cached_property
     def tfidf(self) -> sparse.csr_array:
         """(documents, terms): (1 + log tf) · idf, in rows of length 1."""
-        weights = self.counts.copy()
-        weights.data = (1 + np.log(weights.data)) * self.idf[weights.indices]
-        return unit_sparse_rows(weights)
+        weights = (1 + np.log(self.counts.data)) * self.idf[self.counts.indices]
+        return unit_sparse_rows(with_data(self.counts, weights))
 
     @cached_property
     def phrases(self) -> Phrases:

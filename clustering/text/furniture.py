@@ -1,5 +1,7 @@
 """Finds the stock phrases of web sites, such as "all rights reserved", among a text's words."""
 
+from itertools import repeat
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,7 +17,7 @@ def find_furniture(words: list[str], occurrences: Ints, opens: Flags) -> Ints:
     """Positions in `occurrences`, which indexes the distinct `words`, that are furniture."""
     numbers, known = _phrases()
     base = len(numbers) + 1
-    number_of = np.array([numbers.get(word, 0) for word in words], np.int64)
+    number_of = np.fromiter(map(numbers.get, words, repeat(0)), np.int64, len(words))
     text = np.concatenate([number_of[occurrences], np.zeros(_LONGEST, np.int64)])
     continued = text * np.concatenate([~opens, np.zeros(_LONGEST, bool)])
     at = np.flatnonzero(text)

@@ -95,7 +95,8 @@ def stem(words: list[str], language: str) -> list[str]:
         language = "en"
         words = [word if word.isascii() or word > "\u024f" else _plain(word) for word in words]
     # A stemmer is not thread-safe, and its cache only slows a list of distinct words.
-    return Stemmer.Stemmer(LANGUAGES[language].lower(), 0).stemWords(words)
+    stems = Stemmer.Stemmer(LANGUAGES[language].lower(), 0).stemWords(words)
+    return stems if all(stems) else [key or word for key, word in zip(stems, words, strict=True)]
 
 
 def without_korean_ending(word: str) -> str:

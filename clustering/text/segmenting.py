@@ -65,6 +65,8 @@ def jieba() -> ModuleType:
 def _settle_marks(codes: Codes, kinds: Kinds) -> None:
     """Make each ambiguous mark part of a word, a space or a break, in place."""
     at = np.flatnonzero(kinds == MARK)
+    if not len(at):
+        return
     mark, before, after = codes[at], codes[at - 1], codes[at + 1]
     letter_before, letter_after = kinds[at - 1] == LETTER, kinds[at + 1] == LETTER
     between_letters = letter_before & letter_after
@@ -99,7 +101,7 @@ def _chinese_word_ends(codes: Codes, kinds: Kinds) -> Ints:
 
 def _words(blanked: Codes, starts: Ints, ends: Ints) -> list[str]:
     touching = ends[:-1][ends[:-1] == starts[1:]]
-    return decode(np.insert(blanked, touching, _BLANK)).split()
+    return decode(np.insert(blanked, touching, _BLANK) if len(touching) else blanked).split()
 
 
 def _phrase_starts(codes: Codes, kinds: Kinds, starts: Ints, ends: Ints, scripts: Kinds) -> Flags:

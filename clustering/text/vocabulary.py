@@ -1,31 +1,35 @@
 """The terms of one list: words with the same stem are one term."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from clustering.arrays import Flags, Ints
 from clustering.loading import loaded_once
-from clustering.text.characters import HAN, Kinds
+from clustering.text.characters import HAN, HANGUL, Kinds
 from clustering.text.languages import read_wordlist, stem, stop_words_among
 from clustering.text.segmenting import segment
 
 # Keeps the stop word "will" apart from the stem of "willing", and sorts before any stem.
 _STOP = " "
+_AFTER_DIGITS = ":"
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     """Terms are numbered in the order of their stems, whatever the order of the documents.
 
-    `words` has each term's commonest folded form. A weak term (a number, a lone character or a
-    generic word) is no label by itself.
+    `lengths` are the stems'. `words` has each term's commonest folded form. A weak term (a number,
+    a lone character or a generic word) is no label by itself.
     """
 
     language: str
     stems: list[str]
     numbers: dict[str, int]
+    lengths: Ints
     words: list[str]
     is_stop: Flags
     is_query: Flags
@@ -36,7 +40,7 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.stems)
 
-    @property
+    @cached_property
     def is_content(self) -> Flags:
         """Neither a stop word nor one of the query's."""
         return ~(self.is_stop | self.is_query)
@@ -64,26 +68,31 @@ def build_vocabulary(
     stops = stop_words_among(words, language)
     if word_filter:
         stops.update(filter(word_filter, words))
-    keys = [
-        _STOP + word if word in stops else key or word
-        for word, key in zip(words, stem(words, language), strict=True)
-    ]
-    stems = sorted(set(keys))
+    forms = np.array(words, object)
+    is_stop = np.fromiter(map(stops.__contains__, words), bool, len(words))
+    inflected = ~is_stop & (scripts <= HANGUL)
+    keys = forms.copy()
+    keys[is_stop] = _STOP + forms[is_stop]
+    keys[inflected] = stem(forms[inflected].tolist(), language)
+    stems = sorted(dict.fromkeys(keys))
     numbers = dict(zip(stems, range(len(stems)), strict=True))
     term_of = np.fromiter(map(numbers.__getitem__, keys), np.intp, len(keys))
+    lengths = np.fromiter(map(len, stems), np.intp, len(stems))
 
+    order = np.arange(len(stems))
     is_han = np.zeros(len(stems), bool)
     is_han[term_of[scripts == HAN]] = True
-    is_generic = _flags(numbers, numbers.keys() & _generic_stems(language))
+    is_generic = _flags(numbers, _generic_stems(language).intersection(stems))
     vocabulary = Vocabulary(
         language,
         stems,
         numbers,
-        words=_commonest_forms(words, counts, term_of),
-        is_stop=np.arange(len(stems)) < len(stops),
+        lengths,
+        words=_commonest_forms(forms, counts, term_of),
+        is_stop=order < len(stops),
         is_query=_flags(numbers, stem(_query_words(query), language)),
         is_generic=is_generic,
-        is_weak=is_generic | np.array([len(key) < 2 or key < ":" for key in stems], bool),
+        is_weak=is_generic | (lengths < 2) | (order < bisect(stems, _AFTER_DIGITS)),
         is_han=is_han,
     )
     return vocabulary, term_of
@@ -95,15 +104,15 @@ def _flags(numbers: dict[str, int], keys: Iterable[str]) -> Flags:
     return flags
 
 
-def _commonest_forms(words: list[str], counts: Ints, term_of: Ints) -> list[str]:
+def _commonest_forms(forms: np.ndarray, counts: Ints, term_of: Ints) -> list[str]:
     most = np.zeros(term_of.max(initial=-1) + 1, np.intp)
     np.maximum.at(most, term_of, counts)
-    tied = np.flatnonzero(counts == most[term_of])
-    forms = [""] * len(most)
-    for term, word in zip(term_of[tied].tolist(), tied.tolist(), strict=True):
-        if not forms[term] or words[word] < forms[term]:
-            forms[term] = words[word]
-    return forms
+    best = np.flatnonzero(counts == most[term_of])
+    chosen = np.empty(len(most), object)
+    chosen[term_of[best]] = forms[best]
+    tied = best[np.bincount(term_of[best])[term_of[best]] > 1]
+    np.minimum.at(chosen, term_of[tied], forms[tied])
+    return chosen.tolist()
 
 
 def _query_words(query: str) -> list[str]:

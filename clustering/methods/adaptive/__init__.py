@@ -58,10 +58,9 @@ def compare(
     alpha: float = ALPHA.default,
 ) -> Compared | None:
     """How alike the documents are, or None if they are all copies of one."""
-    rows, original_of = originals(corpus, _sample_size(len(corpus)))
+    distinct, rows, original_of = originals(corpus, _sample_size(len(corpus)))
     if len(rows) < 2:
         return None
-    distinct = corpus.subset(rows)
     distinct = distinct.without(boilerplate(distinct))
     sample = distinct.head(_sample_size(len(rows)))
 
@@ -89,37 +88,41 @@ def fuse_adaptively(
     corpus.progress("grouping", 2 * len(corpus) // 3, len(corpus))
     groups, fit = _place(grouping.closeness(halves, groups), groups)
     namer = Namer(sample, readability(sample))
-    names = namer.name_groups(grouping.membership(groups[: len(sample)], groups.max() + 1))
+    names = namer.name_groups(groups[: len(sample)], groups.max() + 1)
     children = subfolders(distinct, namer, groups, names)
 
-    def folder(label: str, held: Flags, subs: list[Folder]) -> Folder:
-        docs = np.flatnonzero(held[original_of])
-        fits = fit[original_of[docs]].astype(float).round(2).tolist()
-        return Folder(label, round(float(fit[held].sum()), 2), docs.tolist(), subs, fits)
+    group_of, fit_of = groups[original_of], fit[original_of].astype(float).round(2)
 
-    return _largest_first(
-        [
-            folder(name.label, groups == group, _largest_first([folder(*sub, []) for sub in subs]))
-            for group, (name, subs) in enumerate(zip(names, children, strict=True))
-            if name
-        ]
-    )
+    def folder(label: str, held: Flags, subs: list[Folder] | None = None) -> Folder:
+        """Fits are to the top folders, so a sub-folder has none."""
+        docs = np.flatnonzero(held)
+        fits = fit_of[docs].tolist()
+        return Folder(
+            label, round(sum(fits), 2), docs.tolist(), subs or [], [] if subs is None else fits
+        )
+
+    folders = []
+    for group, (name, subs) in enumerate(zip(names, children, strict=True)):
+        if name:
+            inner = [folder(label, held[original_of]) for label, held in subs]
+            folders.append(folder(name.label, group_of == group, _largest_first(inner)))
+    return _largest_first(folders)
 
 
 def _sample_size(documents: int) -> int:
     """How many documents are compared pair by pair. The rest join the nearest group."""
-    return min(documents, int(np.clip(12 * documents**0.5, 420, 2000)))
+    return min(documents, max(round(12 * documents**0.5), 420), 2000)
 
 
 def _most_folders(documents: int, detail: float) -> int:
-    return round(_MOST_FOLDERS * detail * np.clip((documents / 500) ** 0.5, 1, 4))
+    return round(_MOST_FOLDERS * detail * min(max(documents / 500, 1) ** 0.5, 4))
 
 
 def _place(closeness: Floats, sampled: Ints) -> tuple[Ints, Floats]:
     """Every document's group, or -1 where it fits none, and how well it fits."""
     groups = closeness.argmax(axis=1)
     groups[: len(sampled)] = np.where(sampled < 0, -1, sampled)
-    fit = closeness[np.arange(len(groups)), groups].clip(0, 1)
+    fit = np.minimum(closeness[np.arange(len(groups)), groups], 1)
     return np.where(fit < _LEAST_FIT, -1, groups), fit
 
 

@@ -27,6 +27,8 @@ def boilerplate(corpus: Corpus) -> Ints:
     _, line, repeats = np.unique(
         group_hashes(tokens.terms, bounds), return_inverse=True, return_counts=True
     )
+    if repeats.max(initial=0) < _LEAST_REPEATS:
+        return starts[:0]
     repeats = repeats[line]
 
     def total(of_term: np.ndarray) -> np.ndarray:

@@ -10,35 +10,38 @@ _LEAST_SHARED = 6
 _LEAST_JACCARD = 0.8
 
 
-def originals(corpus: Corpus, compared: int) -> tuple[Ints, Ints]:
-    """One document of each set of copies, and for every document, its own one's place among them.
+def originals(corpus: Corpus, compared: int) -> tuple[Corpus, Ints, Ints]:
+    """One document of each set of copies: as a corpus, as rows of `corpus`, and, for every
+    document, its own one's place among them.
 
     They come in a scrambled order that depends on their words alone: any start of it is a fair
     sample, and the input's order leaves no trace. Near copies are sought among the first
     `compared`.
     """
-    counts = corpus.counts
+    tokens = corpus.tokens
+    kept = corpus.vocabulary.is_content[tokens.terms]
+    bounds = tokens.docs[kept].searchsorted(np.arange(len(corpus) + 1))
     alphabetical = np.array(sorted(range(len(corpus)), key=corpus.documents.__getitem__))
-    hashes = group_hashes(counts.indices, counts.indptr)[alphabetical]
+    hashes = group_hashes(tokens.terms[kept], bounds)[alphabetical]
     _, first, place = np.unique(hashes, return_index=True, return_inverse=True)
-    distinct = alphabetical[first]
+    distinct = corpus.subset(alphabetical[first])
 
-    original = np.arange(len(distinct))
-    original[:compared] = _first_near_copy(corpus, distinct[:compared])
-    is_original = original == np.arange(len(distinct))
+    original = np.arange(len(first))
+    original[:compared] = _first_near_copy(distinct, min(compared, len(first)))
+    is_original = original == np.arange(len(first))
+    if not is_original.all():
+        distinct = distinct.subset(np.flatnonzero(is_original))
     place_of = np.empty(len(corpus), np.intp)
     place_of[alphabetical] = (is_original.cumsum() - 1)[original[place]]
-    return distinct[is_original], place_of
+    return distinct, alphabetical[first[is_original]], place_of
 
 
-def _first_near_copy(corpus: Corpus, rows: Ints) -> Ints:
-    counts = corpus.counts[rows]
-    has_word = np.sign(shared_columns(counts))
+def _first_near_copy(corpus: Corpus, documents: int) -> Ints:
+    has_word = np.sign(shared_columns(corpus.counts, documents))
     shared = has_word @ has_word.T
-    sizes = np.diff(counts.indptr).astype(np.float32)
-    alike = (shared >= _LEAST_SHARED) & (
-        shared >= _LEAST_JACCARD * (sizes + sizes[:, None] - shared)
-    )
+    sizes = np.diff(corpus.counts.indptr[: documents + 1]).astype(np.float32)
+    either = sizes + sizes[:, None] - shared
+    alike = shared >= np.maximum(_LEAST_JACCARD * either, _LEAST_SHARED)
     np.fill_diagonal(alike, True)
     first = alike.argmax(axis=1)
     while (first != first[first]).any():

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from clustering.arrays import Floats, Ints, count_pairs, entry_rows, ranges
+from clustering.arrays import Floats, Ints, count_pairs, entry_rows, ranges, with_data
 from clustering.semantics import sememe_matrix
 from clustering.text.corpus import Corpus
 
@@ -44,15 +44,17 @@ def sememes(corpus: Corpus) -> sparse.csr_array | None:
         return None
     vocabulary = corpus.vocabulary
     # A lone character has too many senses to tell anything.
-    words = [word if len(word) > 1 else "" for word in vocabulary.words]
-    of_word = sememe_matrix(words, corpus.resources)
+    words = np.where(
+        vocabulary.is_content & (vocabulary.lengths > 1), np.array(vocabulary.words, object), ""
+    )
+    of_word = sememe_matrix(words.tolist(), corpus.resources)
     if not of_word.nnz:
         return None
     senses = np.maximum(np.diff(of_word.indptr), 1)
     weights = np.sqrt(corpus.idf / senses) * _word_weights(corpus)
-    counts = corpus.counts.copy()
-    counts.data = np.log1p(counts.data) * weights[counts.indices].astype(np.float32)
-    features = counts @ of_word
+    counts = corpus.counts
+    weighted = np.log1p(counts.data) * weights[counts.indices].astype(np.float32)
+    features = with_data(counts, weighted) @ of_word
     np.sqrt(features.data, out=features.data)
     return _weighted(features)
 
@@ -69,7 +71,7 @@ def _characters(corpus: Corpus, words: Ints) -> tuple[Ints, Ints, int]:
         return words, words, 0
     codes = np.frombuffer("".join(vocabulary.stems).encode("utf-32-le"), np.uint32)
     alphabet, numbers = np.unique(codes, return_inverse=True)
-    lengths = np.fromiter(map(len, vocabulary.stems), np.intp, len(vocabulary))
+    lengths = vocabulary.lengths
     in_query = np.zeros(len(alphabet), bool)
     in_query[numbers[vocabulary.is_query.repeat(lengths)]] = True
     characters = numbers[ranges((lengths.cumsum() - lengths)[terms[words]], lengths[terms[words]])]

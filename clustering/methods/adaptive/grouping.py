@@ -2,10 +2,10 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import squareform
 
-from clustering.arrays import TINY, Floats, Ints, shared_columns
+from clustering.arrays import TINY, Floats, Ints, entry_rows, shared_columns, tally
 
 # Feature matrices with a row a document, each with its weight in the similarity.
 Halves = list[tuple[float, sparse.csr_array | Floats]]
@@ -31,7 +31,8 @@ def similarities(halves: Halves, sample: int) -> Floats:
     """(sample, sample): the weighted sum of the cosines among the first documents."""
     total = np.zeros((sample, sample), np.float32)
     for weight, features in halves:
-        rows = shared_columns(features[:sample]) if sparse.issparse(features) else features[:sample]
+        is_dense = isinstance(features, np.ndarray)
+        rows = features[:sample] if is_dense else shared_columns(features, sample)
         total += np.float32(weight) * np.maximum(rows @ rows.T, 0)
     np.fill_diagonal(total, 1)
     return total
@@ -68,25 +69,33 @@ def find_threshold(similarity: Floats, detail: float, strictness: float) -> floa
 
 
 def fuse(similarity: Floats, threshold: float, detail: float) -> Ints:
-    """Each document's group: the most alike merge first, for as long as they pass `threshold`."""
+    """Each document's group: the most alike merge first, for as long as they pass `threshold`.
+
+    Two groups that are each far closer within than to the other stay apart.
+    """
+    size = len(similarity)
     tree = linkage(np.maximum(1 - squareform(similarity, checks=False), 0), "average")
-    tree[_across_gaps(tree, _GAP * detail**0.5), 2] = 1
-    return fcluster(tree, 1 - threshold, "distance").astype(np.intp) - 1
-
-
-def _across_gaps(tree: np.ndarray, gap: float) -> list[int]:
-    """The merges of two groups that are each far closer within than to the other."""
-    sizes, within = [1.0] * (len(tree) + 1), [1.0] * (len(tree) + 1)
-    gaps = []
-    for merge, (left, right, distance, size) in enumerate(tree.tolist()):
-        one, other = int(left), int(right)
-        m, n = sizes[one], sizes[other]
-        if min(m, n) >= _LEAST_APART and 1 - distance < gap * min(within[one], within[other]):
-            gaps.append(merge)
-        pairs = within[one] * m * (m - 1) + within[other] * n * (n - 1) + 2 * (1 - distance) * m * n
-        within.append(pairs / (size * (size - 1)))
-        sizes.append(size)
-    return gaps
+    gap = _GAP * detail**0.5
+    # For each node of the tree: its documents (None if it is no group) and their mean similarity.
+    members: list[list[int] | None] = [[doc] for doc in range(size)]
+    within = [1.0] * size
+    for left, right, distance, _ in tree[tree[:, 2] <= 1 - threshold].tolist():
+        one, other, between = int(left), int(right), 1 - distance
+        first, second = members[one], members[other]
+        m, n = len(first or ()), len(second or ())
+        is_apart = min(m, n) >= _LEAST_APART and between < gap * min(within[one], within[other])
+        if first and second and not is_apart:
+            total = within[one] * m * (m - 1) + within[other] * n * (n - 1) + 2 * between * m * n
+            within.append(total / ((m + n) * (m + n - 1)))
+            members.append(first + second)
+            members[one] = members[other] = None
+        else:
+            within.append(0)
+            members.append(None)
+    groups = np.empty(size, np.intp)
+    for number, docs in enumerate(filter(None, members)):
+        groups[docs] = number
+    return groups
 
 
 def settle(similarity: Floats, threshold: float, groups: Ints) -> Ints:
@@ -115,14 +124,21 @@ def closeness(halves: Halves, groups: Ints) -> Floats:
 
     `groups` covers the first documents only.
     """
-    size, sample = halves[0][1].shape[0], len(groups)
-    members = np.zeros((size, groups.max() + 1), np.float32)
-    members[:sample] = membership(groups, members.shape[1])
+    size, count = halves[0][1].shape[0], int(groups.max()) + 1
+    groups = np.concatenate([groups, np.full(size - len(groups), -1)])
+    members = membership(groups, count)
     products = np.zeros_like(members)
     own = np.zeros((size, 1), np.float32)
     for weight, features in halves:
-        products += weight * (features @ (features.T @ members))
-        own[:, 0] += weight * (features**2).sum(axis=1)
+        if isinstance(features, np.ndarray):
+            centres, squares = members.T @ features, (features**2).sum(axis=1)
+        else:
+            rows = entry_rows(features)
+            shape = count, features.shape[1]
+            centres = tally(groups[rows], features.indices, shape, features.data)
+            squares = np.bincount(rows, features.data**2, size)
+        products += weight * (features @ centres.T)
+        own[:, 0] += weight * squares
     squares = (products * members).sum(axis=0) - members * (2 * products - own)
     return (products - members * own) / np.sqrt(np.maximum(squares, 1e-4))
 

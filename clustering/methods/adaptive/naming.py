@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from clustering.arrays import TINY, Floats, Ints
+from clustering.arrays import TINY, Floats, Ints, entry_rows, tally
 from clustering.labels import joined, phrase_label
 from clustering.text.corpus import Corpus
 
@@ -36,30 +36,33 @@ class Namer:
     """Names groups of one corpus, and never gives a name twice."""
 
     def __init__(self, corpus: Corpus, readable: Floats) -> None:
-        vocabulary, phrases = corpus.vocabulary, corpus.phrases
         self.corpus, self.readable = corpus, readable
         self._taken: set[frozenset[int]] = set()
-        self._has_term, self._has_phrase = corpus.counts.sign(), phrases.docs.sign()
-        weights = np.where(vocabulary.is_weak, np.float32(_WEAK_WORD), np.float32(1))
-        self._words = phrases.term_matrix(weights)
+        terms = corpus.phrases.terms
+        self._own = np.where(corpus.vocabulary.is_content[terms], terms, -1)
+        weights = np.where(corpus.vocabulary.is_weak, np.float32(_WEAK_WORD), np.float32(1))
+        self._words = corpus.phrases.term_matrix(weights)
 
-    def name_groups(self, members: Floats) -> list[Name | None]:
-        """A name, or None, for each column of `members` (documents, groups)."""
-        sizes = members.sum(axis=0) + TINY
-        worth = self._worth(members, np.full(len(sizes), 2))
+    def name_groups(self, groups: Ints, count: int) -> list[Name | None]:
+        """A name, or None, for each of `count` groups, given each document's."""
+        counts, is_weak = self.corpus.counts, self.corpus.vocabulary.is_weak
+        sizes = np.bincount(groups + 1, minlength=count + 1)[1:]
+        worth = self._worth(groups, np.full(count, 2))
         least_worth = _LEAST_WORTH * min(len(self.corpus) / 100, 1)
-        names = [self._best(row * (row >= least_worth)) for row in worth]
+        names = [self._best(row) for row in worth * (worth >= least_worth)]
 
-        named = np.zeros((len(self.corpus.vocabulary), len(names)), np.float32)
+        in_name = np.zeros((count + 1, len(is_weak)), bool)
         for group, name in enumerate(names):
-            named[list(name.terms if name else ()), group] = 1
-        named[self.corpus.vocabulary.is_weak] = 0
-        unnamed = members * (self._has_term @ named == 0)
+            in_name[group, list(name.terms if name else ())] = True
+        docs = entry_rows(counts)
+        unnamed = groups.copy()
+        unnamed[docs[in_name[groups[docs], counts.indices] & ~is_weak[counts.indices]]] = -1
         least = np.maximum(_SECOND_SHARE * sizes, _SECOND_DOCUMENTS)
         worth = self._worth(unnamed, least) * (self.readable >= _SECOND_READABLE)
-        for group in np.flatnonzero(unnamed.sum(axis=0) > _MOST_UNNAMED * sizes).tolist():
+        left = np.bincount(unnamed + 1, minlength=count + 1)[1:]
+        for group in np.flatnonzero(left > _MOST_UNNAMED * sizes).tolist():
             if (first := names[group]) and (second := self._best(worth[group], first.terms)):
-                label = joined(first.label, second.label, self.corpus.language)
+                label = joined([first.label, second.label], self.corpus.language)
                 names[group] = Name(label, first.terms | second.terms)
         return names
 
@@ -72,19 +75,22 @@ class Namer:
         return Name(label, terms)
 
     def own_terms(self, phrase: int) -> frozenset[int]:
-        terms = self.corpus.phrases.terms[phrase, : self.corpus.phrases.lengths[phrase]]
-        return frozenset(terms[self.corpus.vocabulary.is_content[terms]].tolist())
+        return frozenset(self._own[phrase].tolist()) - {-1}
 
-    def _worth(self, members: Floats, least: np.ndarray) -> Floats:
+    def _worth(self, groups: Ints, least: np.ndarray) -> Floats:
         """(groups, phrases): about how many of the group's documents a phrase speaks for."""
 
         def telling(inside: Floats, everywhere: Ints) -> Floats:
+            # Powers of exact zeros are slow.
+            inside = inside + TINY
             return inside * (inside / np.maximum(everywhere, 1, dtype=np.float32)) ** _PRECISION
 
-        inside = (self._has_phrase @ members).T
+        holders, counts = self.corpus.phrases.docs, self.corpus.counts
+        inside = tally(groups[holders.indices], entry_rows(holders), (len(least), holders.shape[0]))
+        terms = tally(groups[entry_rows(counts)], counts.indices, (len(least), counts.shape[1]))
         of_phrase = telling(inside, self.corpus.phrases.document_frequency)
-        of_term = telling((self._has_term.T @ members).T, self.corpus.document_frequency)
-        of_words = (self._words @ of_term.T).T
+        of_term = telling(terms, self.corpus.document_frequency)
+        of_words = np.ascontiguousarray((self._words @ of_term.T).T)
         worth = of_phrase ** (1 - _WORDS) * of_words**_WORDS
         return worth * self.readable * (inside >= least[:, None])
 

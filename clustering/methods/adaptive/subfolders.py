@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clustering.arrays import Flags, Ints
+from clustering.arrays import Flags, Ints, dense_columns
 from clustering.methods.adaptive.grouping import membership
 from clustering.methods.adaptive.naming import Name, Namer
 from clustering.methods.lingo import induce_labels
@@ -10,6 +10,9 @@ from clustering.text.corpus import Corpus
 
 _LEAST_PARENT = 8
 _MOST = 8
+# More labels than Lingo gives by default, since most fall to the rules below.
+_NORM_SHARE = 0.95
+_LABEL_OVERLAP = 0.7
 _LEAST_READABLE = 0.78
 # Shares of a sub-folder's results: of its parent's at most, of those with its words at least,
 # and not yet in a sibling at least.
@@ -27,7 +30,9 @@ def subfolders(
     sizes = members.sum(axis=0)
     if sizes.max(initial=0) < _LEAST_PARENT:
         return found
-    phrases = induce_labels(namer.corpus, 0.95, 0.7, allowed=namer.readable >= _LEAST_READABLE)[0]
+    in_parent = np.flatnonzero(members[: len(namer.corpus)] @ (sizes >= _LEAST_PARENT))
+    readable = namer.readable >= _LEAST_READABLE
+    phrases = induce_labels(namer.corpus, _NORM_SHARE, _LABEL_OVERLAP, readable, in_parent)[0]
     holders = _holders(corpus, namer.corpus, phrases)
     inside = holders.astype(np.float32) @ members
     homes, counts = inside.argmax(axis=1), inside.max(axis=1)
@@ -49,5 +54,9 @@ def subfolders(
 
 def _holders(corpus: Corpus, sample: Corpus, phrases: Ints) -> Flags:
     """(phrases, documents): whether a document has all of a phrase's own words."""
-    wanted = sample.phrases.term_matrix(corpus.vocabulary.is_content.astype(np.float32))[phrases]
-    return (wanted @ corpus.counts.sign().T).toarray() >= wanted.sum(axis=1)[:, None]
+    terms = sample.phrases.terms[phrases]
+    is_own = (terms >= 0) & corpus.vocabulary.is_content[terms]
+    wanted = np.flatnonzero(np.bincount(terms[is_own]))
+    has_term = np.ones((len(wanted) + 1, len(corpus)), bool)
+    has_term[:-1] = dense_columns(corpus.counts, wanted).T > 0
+    return has_term[np.where(is_own, wanted.searchsorted(terms), -1)].all(axis=1)

@@ -20,6 +20,7 @@ _FLOOR = Parameter("floor", float, 0.4, "Word similarities under this count as 0
 _FOLDERS = Parameter("folders", int, 12, "Number of clusters", 2, 100)
 _ROUNDS = Parameter("rounds", int, 10, "Most rounds of k-means", 1, 100)
 _SEED = Parameter("seed", int, 0, "Seed of the random start", 0, 1_000_000)
+_SAME_CENTRE = 0.9999
 
 
 def tcis(
@@ -48,7 +49,8 @@ def kmeans(corpus: Corpus, *, folders: int, rounds: int, seed: int) -> list[Fold
     # With more clusters than pairs of documents, most would be of one document.
     k = min(folders, len(everything) // 2)
     clusters = k_means(everything, k, rounds, np.random.default_rng(seed), np.array([True]))
-    return name(corpus, space, clusters, length=None)
+    # Copies tie between the parts that they started in, which end with one and the same centre.
+    return name(corpus, space, merge(space, clusters, _SAME_CENTRE, None), length=None)
 
 
 def figures(corpus: Corpus, folders: Sequence[Folder]) -> dict[str, float]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from clustering.arrays import Ints
-from clustering.labels import is_excluded, term_words
+from clustering.labels import is_excluded, joined, term_words
 from clustering.methods.tcis.space import Sets, Space, ranks
 from clustering.results import Folder
 from clustering.text.corpus import Corpus
@@ -54,7 +54,7 @@ def k_means(
     return _grouped(sets.docs[kept], (sets.member_set * k + part)[kept])
 
 
-def merge(space: Space, clusters: list[Ints], threshold: float, length: int) -> list[Ints]:
+def merge(space: Space, clusters: list[Ints], threshold: float, length: int | None) -> list[Ints]:
     """Largest first, a cluster takes in all that are more alike than `threshold`: algorithm 5."""
     while True:
         clusters = sorted(clusters, key=len, reverse=True)
@@ -89,11 +89,10 @@ def name(corpus: Corpus, space: Space, clusters: list[Ints], length: int | None)
     candidates = [terms[: 2 * LABEL_WORDS].tolist() for terms in leading]
     terms = sorted({term for row in candidates for term in row})
     written = dict(zip(terms, term_words(corpus, terms), strict=True))
-    separator = "、" if corpus.language in ("zh", "ja") else ", "
     folders = []
     for cluster, row, density in zip(clusters, candidates, sets.densities(), strict=True):
         row = [term for term in row if not is_excluded(corpus, [term], written[term])][:LABEL_WORDS]
-        label = separator.join(written[term] for term in row)
+        label = joined([written[term] for term in row], corpus.language)
         if label and not is_excluded(corpus, row, label):
             folders.append(Folder(label, float(len(cluster) * density), cluster.tolist()))
     return sorted(folders, key=lambda folder: -folder.score)
