@@ -83,7 +83,3 @@ def timed(page: Page, address: str) -> tuple[float, float]:
     # Longer than the script's rest between two requests.
     page.wait_for_timeout(100)
     return columns, page.evaluate("moveSlider(0.55)")
-
-
-if __name__ == "__main__":
-    main()

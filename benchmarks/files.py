@@ -1,15 +1,11 @@
-"""Times each reader and each export: python -m benchmarks.files ARTICLES
+"""Times each reader and each export, on articles from the library's data.
 
-ARTICLES is any file of documents, such as one from the library's data. Its documents are repeated
-to make up a size. Each figure is the median of a few warm runs, from bytes to documents or from
-folders to bytes.
+Each figure is the median of a few warm runs, from bytes to documents or from folders to bytes.
 """
 
 import lzma
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import cycle, islice
-from pathlib import Path
 from statistics import median
 from timeit import repeat
 from xml.sax.saxutils import escape
@@ -17,27 +13,28 @@ from xml.sax.saxutils import escape
 import click
 
 import clustering
+from benchmarks.methods import articles
+from benchmarks.table import echo_table
 from clustering import Document
+from clustering.documents import as_documents
 from searchclust import formats
 from searchclust.formats.json import line
 
 Timed = tuple[str, Callable[[], object]]
 
 
-@click.command()
-@click.argument("articles", type=click.Path(exists=True, path_type=Path))
-@click.option("--size", "sizes", type=int, multiple=True, default=(100, 10_000, 100_000))
-def main(articles: Path, sizes: tuple[int, ...]) -> None:
-    documents = [document for listing in formats.read(articles) for document in listing.documents]
+SIZES = (100, 10_000, 100_000)
+
+
+@click.command(help=__doc__)
+def main() -> None:
+    documents = as_documents(articles("simplewiki", SIZES[-1]))
     rows: dict[str, list[str]] = {}
-    for size in sizes:
-        for name, job in _jobs(list(islice(cycle(documents), size))):
+    for size in SIZES:
+        for name, job in _jobs(documents[:size]):
             seconds = median(repeat(job, number=1, repeat=9 if size < 10_000 else 3))
-            rows.setdefault(name, []).append(f"{1000 * seconds:,.1f} ms")
-    click.echo(f"| Documents | {' | '.join(f'{size:,}' for size in sizes)} |")
-    click.echo(f"| --- |{' ---: |' * len(sizes)}")
-    for name, cells in rows.items():
-        click.echo(f"| {name} | {' | '.join(cells)} |")
+            rows.setdefault(name, [name]).append(f"{1000 * seconds:,.{size < 10_000:d}f}")
+    echo_table(["Documents, ms", *(f"{size:,}" for size in SIZES)], rows.values())
 
 
 def _jobs(documents: list[Document]) -> Iterator[Timed]:
@@ -63,7 +60,3 @@ def _jobs(documents: list[Document]) -> Iterator[Timed]:
 def _xml(document: Document) -> str:
     fields = (f"<{name}>{escape(text)}</{name}>" for name, text in document._asdict().items())
     return f"<document>{''.join(fields)}</document>"
-
-
-if __name__ == "__main__":
-    main()

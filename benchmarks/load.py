@@ -1,7 +1,5 @@
 """Many clients search a real site on loopback, and a worker is killed halfway.
 
-python -m benchmarks.load [--setup embedded|servers] [--searches 2000] [--clients 50]
-
 Exits with 1 if a search is lost, a reply is a 5xx, the database is locked or memory grows.
 """
 
@@ -179,7 +177,3 @@ def figures(
         "errors in the log": str(len(errors)),
         "verdict": "passed" if passed else "FAILED",
     }
-
-
-if __name__ == "__main__":
-    main()

@@ -160,7 +160,3 @@ def articles(first: str, size: int) -> list[dict[str, str]]:
     files: list[Path] = sorted(SHARED_DATA.glob("library/*.xz"))
     files.sort(key=lambda path: not path.name.startswith(first))
     return list(map(json.loads, islice(chain.from_iterable(map(lzma.open, files)), size)))
-
-
-if __name__ == "__main__":
-    main()

@@ -13,11 +13,13 @@ from benchmarks.table import echo_table
 from tests.support.data import SHARED_DATA
 from tests.support.library import link_downloads, small_data_folder
 from tests.support.results_page import TOP_FOLDERS, settled
+from tests.support.servers import Redis
 from tests.support.site import Site
 
 QUERIES = ("苹果", "apple", "小米", "java", "长城", "mercury", "病毒", "bank")
 # Nobody presses Enter while the home page is still loading.
 TYPING_MS = 300
+ENTER = "Enter to folders on screen"
 
 # The browser's own clock, so that none of the driver's delays are counted.
 CLOCK = """
@@ -64,6 +66,10 @@ def main(rounds: int, small: bool) -> None:
                 for name, path in (("Home", "/"), ("Results for 苹果", "/?q=苹果"))
             ]
             times = timings(browser.new_page(), site.url, rounds)
+        with Redis() as redis, Site(home, SEARCHCLUST_DATA_DIR=data, REDIS_URL=redis.url) as site:
+            times[f"{ENTER}, on Redis"] = timings(browser.new_page(), site.serve().url, rounds)[
+                ENTER
+            ]
     rows = [
         (name, str(len(ms)), *(f"{value:.0f}" for value in np.percentile(ms, (50, 90))))
         for name, ms in times.items()
@@ -94,7 +100,7 @@ def timings(page: Page, url: str, rounds: int) -> dict[str, list[float]]:
         page.wait_for_timeout(TYPING_MS)
         with page.expect_navigation():
             page.keyboard.press("Enter")
-        times["Enter to folders on screen"].append(page.evaluate("sinceEnter"))
+        times[ENTER].append(page.evaluate("sinceEnter"))
         settled(page)
         for row in page.locator(f"{TOP_FOLDERS}, #tree .all").all()[::-1]:
             times["Select a folder"].append(row.evaluate(SELECT))
@@ -102,7 +108,3 @@ def timings(page: Page, url: str, rounds: int) -> dict[str, list[float]]:
             slider = page.query_selector("#step")
             times["Regroup with the slider"].append(page.evaluate(REGROUP, [slider, step]))
     return times
-
-
-if __name__ == "__main__":
-    main()

@@ -87,7 +87,3 @@ def timings(page: Page, rounds: int) -> Iterator[tuple[str, float]]:
             page.click("#views [data-view=list]")
         for action, ms in times.items():
             yield f"{name.capitalize()}: {action}", median(ms)
-
-
-if __name__ == "__main__":
-    main()

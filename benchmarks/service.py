@@ -43,6 +43,9 @@ def figures(home: Path) -> Iterator[tuple[str, str]]:
         )
         for language, name in (("English", "ambient"), ("Chinese", "baike_senses")):
             yield f"`cluster`, cold start to output, {language}", f"{cold_start(site, name):.2f} s"
+        sets = sorted((SHARED_DATA.parent / "gold").glob("*.jsonl"))
+        evaluating = seconds(lambda: command(site, "evaluate", *sets))
+        yield "`evaluate`, five methods on 186 lists", f"{evaluating:.1f} s"
         yield "`POST /api/cluster`, embedded", f"{throughput(site.serve()):.0f} a second"
         worker = children(site.server)[0].memory_info().rss >> 20
         yield "A worker after those requests", f"{worker} MiB"
@@ -107,7 +110,3 @@ def restart(site: Site) -> float:
             process.terminate()
         psutil.wait_procs(family, timeout=10)
         make.wait()
-
-
-if __name__ == "__main__":
-    main()

@@ -59,4 +59,4 @@ def _holders(corpus: Corpus, sample: Corpus, phrases: Ints) -> Flags:
     wanted = np.flatnonzero(np.bincount(terms[is_own]))
     has_term = np.ones((len(wanted) + 1, len(corpus)), bool)
     has_term[:-1] = dense_columns(corpus.counts, wanted).T > 0
-    return has_term[np.where(is_own, wanted.searchsorted(terms), -1)].all(axis=1)
+    return np.logical_and.reduce(has_term[np.where(is_own, wanted.searchsorted(terms), -1)], axis=1)

@@ -1,4 +1,4 @@
-"""python -m benchmarks.papers GOLD_FOLDER"""
+"""Runs every experiment and writes its tables into docs/papers.md."""
 
 import platform
 from pathlib import Path
@@ -53,7 +53,3 @@ def _stamp(gold: Path) -> str:
     machine = f"Python {platform.python_version()}, {platform.system()} on {platform.machine()}"
     rows = [[name, f"`{value[:12]}`"] for name, value in sums.items()]
     return f"SearchClust {facts['version']}, {machine}.\n\n{table(['file', 'sha256'], rows)}"
-
-
-if __name__ == "__main__":
-    main()
