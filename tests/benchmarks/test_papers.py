@@ -4,8 +4,8 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks.papers import samples, tcis, words
-from benchmarks.papers.__main__ import DATA_FILES, PAGE, main
 from benchmarks.papers.page import fill, verdict
+from benchmarks.papers.rerun import DATA_FILES, PAGE, main
 from clustering import Resources
 from searchclust.evaluation import Difference
 from tests.support.data import resources_with
