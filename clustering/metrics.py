@@ -8,28 +8,22 @@ import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from clustering.arrays import Ints
 from clustering.results import Folder
 
-Integers = NDArray[np.intp]
-
-FIGURES = {
-    "ari": "adjusted Rand index against the subtopics",
-    "f": "each subtopic's best F over the folders, weighted by the subtopic's size",
-    "purity": "share of the documents in folders that belong to their folder's main subtopic",
-    "coverage": "share of the documents that are in a folder",
-    "folders": "number of folders",
-    "label": "share of the subtopics whose best folder's label has a word of their description",
-    "overlap": "share of the documents in folders that are in more than one",
-    "valid": "share of the folders in which more than half of the documents share a subtopic",
-}
+# docs/evaluation.md defines them.
+FIGURES = ("ari", "f", "purity", "coverage", "folders", "label", "overlap", "valid")
 
 _SMALLEST_LABELLED_SUBTOPIC = 3
-_FUNCTION_WORD = re.compile(
-    "a|an|and|as|at|by|for|from|in|is|its?|of|on|or|that|the|to|was|with|also"
+# `label` has its own crude words and stems, so as not to lean on those of the methods it judges.
+_WORD = re.compile(r"[\u4e00-\u9fff]|[0-9a-z]+")
+_STEM_LETTERS = 5
+_FUNCTION_WORDS = frozenset(
+    {"a", "an", "the"}
+    | {"as", "at", "by", "for", "from", "in", "of", "on", "to", "with"}
+    | {"also", "and", "or", "that", "it", "its", "is", "was"}
 )
-_WORD = re.compile(r"[a-z0-9]+|[\u4e00-\u9fff]")
 
 
 def shape(folders: Sequence[Folder], size: int) -> dict[str, float]:
@@ -68,7 +62,7 @@ def score(
     if len(judged) < 2:
         return figures
 
-    def count(rows: Integers, documents: Integers) -> Integers:
+    def count(rows: Ints, documents: Ints) -> Ints:
         """(folders, subtopics), and one empty row so that a list without folders has a maximum."""
         counted = (rows < len(folders)) & (truth[documents] >= 0)
         table = np.zeros((len(folders) + 1, len(names)), dtype=np.intp)
@@ -95,10 +89,10 @@ def score(
     return {name: float(figures[name]) for name in FIGURES if name in figures}
 
 
-def adjusted_rand(left: Integers, right: Integers) -> float:
+def adjusted_rand(left: Ints, right: Ints) -> float:
     """Hubert and Arabie's index of two partitions, each a group number (0 up) for every item."""
 
-    def pairs(groups: Integers) -> int:
+    def pairs(groups: Ints) -> int:
         sizes = np.unique_counts(groups).counts
         return int(sizes @ (sizes - 1)) // 2
 
@@ -109,14 +103,14 @@ def adjusted_rand(left: Integers, right: Integers) -> float:
     return 1.0 if best == expected else (in_both - expected) / (best - expected)
 
 
-def _placements(folders: Sequence[Folder]) -> tuple[Integers, Integers]:
+def _placements(folders: Sequence[Folder]) -> tuple[Ints, Ints]:
     """Every (folder number, document) pair, as two arrays."""
     members = [set(folder.docs) for folder in folders]
     numbers = np.repeat(np.arange(len(members)), [len(docs) for docs in members])
     return numbers, np.array([doc for docs in members for doc in docs], dtype=np.intp)
 
 
-def _partition(folders: Sequence[Folder], size: int) -> Integers:
+def _partition(folders: Sequence[Folder], size: int) -> Ints:
     """Each document's first folder, or a number of its own past the last folder's."""
     numbers, documents = _placements(folders)
     groups = len(folders) + np.arange(size)
@@ -125,10 +119,9 @@ def _partition(folders: Sequence[Folder], size: int) -> Integers:
 
 
 def _describes(label: str, description: str, query: str) -> bool:
-    return bool((_word_starts(label) - _word_starts(query)) & _word_starts(description))
+    return not _stems(description).isdisjoint(_stems(label) - _stems(query))
 
 
-def _word_starts(text: str) -> set[str]:
-    """Crude stems, so that the figure does not lean on the stemmer of the methods it judges."""
-    words = _WORD.findall(text.lower())
-    return {word.removesuffix("s")[:5] for word in words if not _FUNCTION_WORD.fullmatch(word)}
+def _stems(text: str) -> set[str]:
+    telling = set(_WORD.findall(text.lower())) - _FUNCTION_WORDS
+    return {word.removesuffix("s")[:_STEM_LETTERS] for word in telling}

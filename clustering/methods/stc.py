@@ -47,8 +47,7 @@ def stc(
 def _base_clusters(corpus: Corpus, min_size: int, most: int) -> tuple[Ints, Floats]:
     """The best phrases and their scores, the highest first: documents × the length's weight."""
     phrases, sizes = corpus.phrases, corpus.phrases.document_frequency
-    effective = np.append(corpus.vocabulary.is_content & ~corpus.vocabulary.is_weak, False)
-    is_long = effective[phrases.terms].sum(axis=1) > 1
+    is_long = phrases.count(corpus.vocabulary.is_content & ~corpus.vocabulary.is_weak) > 1
     scores = np.where(is_long, _PHRASE_WEIGHT * sizes, sizes).astype(np.float32)
     largest = max(_MOST_DOCUMENTS_SHARE * len(corpus), 2)
     allowed = np.flatnonzero(phrases.complete & (sizes >= min_size) & (sizes <= largest))

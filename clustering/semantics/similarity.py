@@ -48,7 +48,7 @@ def word_similarity(words: Sequence[str], resources: Resources, measure: str = "
 
 
 def text_similarity(similarity: np.ndarray, one: Sequence[int], other: Sequence[int]) -> float:
-    """Each word's best match in the other text, averaged; then the mean of both directions.
+    """How close, on average, a word of one text comes to any of the other's, taken both ways.
 
     The texts are positions in `similarity`. Liu, Zheng and Zhao, section 4.1.
     """

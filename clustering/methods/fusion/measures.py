@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from clustering import semantics
-from clustering.arrays import TINY, Floats, Ints, unit_sparse_rows
+from clustering.arrays import TINY, Floats, Ints, unit_sparse_rows, with_data
 from clustering.text.corpus import Corpus
 
 # The commonest words only: the cost is their square, and rarer ones move no score on gold lists.
@@ -56,7 +56,7 @@ class Cosine:
 
 
 class Semantic:
-    """Each word's best match in the other text, averaged; then the mean of both directions.
+    """`semantics.text_similarity`, kept up to date as the classes grow.
 
     With a text's `best`, the best match of every word in it, each direction is one inner product.
 
@@ -97,8 +97,7 @@ def _telling_frequency(corpus: Corpus) -> Ints:
 
 
 def _weighted(counts: sparse.csr_array, idf: Floats) -> sparse.csr_array:
-    weights = counts.data * idf[counts.indices]
-    return sparse.csr_array((weights, counts.indices, counts.indptr), shape=counts.shape)
+    return with_data(counts, counts.data * idf[counts.indices])
 
 
 def _rows(matrix: sparse.csr_array) -> list[tuple[Ints, Floats]]:
