@@ -20,7 +20,6 @@ from django.utils.translation.template import templatize
 
 import clustering
 from clustering.datafiles import DATA_FILES
-from searchclust.limits import LIMITS
 
 ROOT = Path(__file__).parent.parent
 CATALOGUE = ROOT / "searchclust/locale/zh_Hans/LC_MESSAGES/django.po"
@@ -59,7 +58,6 @@ def declared_texts() -> Iterator[str]:
         yield from (parameter.meaning for parameter in method.parameters)
     for data_file in DATA_FILES.values():
         yield from (data_file.purpose, data_file.licence)
-    yield from (limit.unit for limit in LIMITS)
 
 
 def translated(*paths: Path) -> Catalog:

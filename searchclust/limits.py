@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 
 from clustering.errors import InputError
+from searchclust.translatable import N_
 
 MIB = 1024 * 1024
 
@@ -36,19 +37,15 @@ class LimitError(InputError):
         self.limit = limit
 
 
-def N_(text: str) -> str:
-    """Marks text for the translation catalogue."""
-    return text
-
-
 QUERY_LENGTH = Limit("QUERY_LENGTH", 500, N_("characters in a query"))
 DOCUMENTS = Limit("DOCUMENTS", 100_000, N_("documents in a list"))
 DOCUMENT_LENGTH = Limit("DOCUMENT_LENGTH", 200_000, N_("characters in a document"))
 UPLOAD_BYTES = Limit("UPLOAD_BYTES", 100 * MIB, N_("bytes in an upload or a request"))
+BYTES_AT_ONCE = Limit("BYTES_AT_ONCE", 400 * MIB, N_("bytes in all the requests being served"))
 UNPACKED_BYTES = Limit("UNPACKED_BYTES", 400 * MIB, N_("bytes in an upload once unpacked"))
 FILE_ROWS = Limit("FILE_ROWS", 1_000_000, N_("rows in a file on the command line"))
 COLUMNS = Limit("COLUMNS", 1000, N_("columns in a file"))
-CELLS = Limit("CELLS", 10_000_000, "cells or values in a file")
+CELLS = Limit("CELLS", 10_000_000, N_("cells or values in a file"))
 NESTING = Limit("NESTING", 50, N_("levels of nesting"))
 REQUESTS_A_MINUTE = Limit("REQUESTS_A_MINUTE", 1200, N_("requests a minute from one client"))
 LOGINS_A_MINUTE = Limit("LOGINS_A_MINUTE", 20, N_("login attempts a minute from one client"))

@@ -10,7 +10,7 @@ from statistics import mean
 from clustering.documents import FIELD_NAMES, Document, as_text
 from searchclust.formats.lists import Columns, Options, Record, ResultList, Table
 from searchclust.formats.messages import FileError, Message, excerpt
-from searchclust.formats.messages import gettext_noop as _
+from searchclust.translatable import N_
 
 SAMPLE = 200
 # Mean letters a cell, above which a column reads as running text, not as a label or a name.
@@ -71,7 +71,7 @@ def as_result_list(table: Table, options: Options) -> ResultList:
     columns = _completed({**table.columns, **given}, names, records, notes)
     documents = list(map(Document, *(_texts(records, columns[field]) for field in FIELD_NAMES)))
     if blank := sum(not (document.title or document.snippet) for document in documents):
-        notes.append(Message(_("Rows with no title and no text, kept: %(count)s."), count=blank))
+        notes.append(Message(N_("Rows with no title and no text, kept: %(count)s."), count=blank))
     # Where several columns fill a field, an export still needs them apart.
     used = {chosen[0] for chosen in columns.values() if len(chosen) == 1}
     return ResultList(
@@ -96,7 +96,7 @@ def _spelled(chosen: Sequence[str], names: list[str]) -> list[str]:
     for name in chosen:
         if names and name not in names and plain(name) not in spellings:
             raise FileError(
-                _("There is no column “%(name)s”. The columns are: %(names)s."),
+                N_("There is no column “%(name)s”. The columns are: %(names)s."),
                 name=excerpt(name),
                 names=excerpt(", ".join(names), 300),
             )
@@ -118,11 +118,11 @@ def _completed(
         if field not in given and not columns[field]:
             columns[field] = _by_values(field, unused(), records, columns)
             if columns[field] and len(names) > 1:
-                template = _("The column “%(name)s” was chosen by its contents, not its name.")
+                template = N_("The column “%(name)s” was chosen by its contents, not its name.")
                 notes.append(Message(template, name=excerpt(columns[field][0])))
     if names and not (columns["title"] or columns["snippet"] or columns["url"]):
         raise FileError(
-            _("No column holds a title or text. Choose one of: %(names)s."),
+            N_("No column holds a title or text. Choose one of: %(names)s."),
             names=excerpt(", ".join(names), 300),
         )
     return columns

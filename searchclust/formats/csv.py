@@ -11,7 +11,7 @@ from searchclust.formats import grid
 from searchclust.formats.export import Export
 from searchclust.formats.lists import Options, Table
 from searchclust.formats.messages import FileError
-from searchclust.formats.messages import gettext_noop as _
+from searchclust.translatable import N_
 
 SEPARATORS = "\t,;|，；"
 # Stands for the separator of a file with one column. No text has it: see `decode`.
@@ -123,7 +123,7 @@ def _rows(text: str, separator: str, lenient: bool = False) -> Iterator[tuple[in
             # Most programs write TSV with no quoting, so there the quote is part of the text.
             yield from enumerate((line.rstrip("\n").split(separator) for line in taken), number)
         else:
-            raise FileError(_("Line %(line)s opens a quote that is not closed."), line=number)
+            raise FileError(N_("Line %(line)s opens a quote that is not closed."), line=number)
         taken.clear()
 
 
@@ -143,7 +143,7 @@ def _check_widths(rows: grid.Rows, header: int, width: int, separator: str) -> N
     for number, row in rows.items():
         if number > header and len(row) > width:
             raise FileError(
-                _(
+                N_(
                     "Line %(line)s has %(cells)s cells, but the header has %(width)s. "
                     "Put quotes around text that contains “%(separator)s”."
                 ),

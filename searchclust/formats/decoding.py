@@ -4,7 +4,7 @@ import re
 
 from searchclust.formats.lists import Options
 from searchclust.formats.messages import FileError, Message, excerpt
-from searchclust.formats.messages import gettext_noop as _
+from searchclust.translatable import N_
 
 # What Chinese and English files are saved in. Among all code pages, a short file fits too many.
 UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
@@ -17,9 +17,9 @@ def decode(data: bytes, options: Options, notes: list[Message] | None = None) ->
     try:
         text = data.decode(encoding)
     except (LookupError, ValueError):
-        raise FileError(_("It is not text in %(encoding)s."), encoding=excerpt(encoding)) from None
+        raise FileError(N_("It is not text in %(encoding)s."), encoding=excerpt(encoding)) from None
     if notes is not None and encoding in CODE_PAGES and not options.encoding:
-        notes.append(Message(_("It was read as %(name)s text."), name=CODE_PAGES[encoding]))
+        notes.append(Message(N_("It was read as %(name)s text."), name=CODE_PAGES[encoding]))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     return text.replace("\0", "").replace("\ufeff", "").removesuffix("\x1a")
 
@@ -38,5 +38,5 @@ def _detected(data: bytes) -> str:
         no_match_encoding=None,
     )["encoding"]
     if encoding is None:
-        raise FileError(_("It is not text in a known encoding. Save it as UTF-8."))
+        raise FileError(N_("It is not text in a known encoding. Save it as UTF-8."))
     return encoding

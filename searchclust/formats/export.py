@@ -12,9 +12,8 @@ from urllib.parse import quote
 from clustering import Clustering, Document, Folder, clean
 from searchclust.formats.grid import unused_name
 from searchclust.formats.lists import Record, ResultList
-from searchclust.formats.messages import Translate
-from searchclust.formats.messages import gettext_noop as _
 from searchclust.pages.links import web_url
+from searchclust.translatable import N_, Translate
 
 # Characters that act rather than show: controls, line separators, direction overrides and the
 # halves of surrogate pairs. Tab and newline are not among them.
@@ -29,12 +28,12 @@ class Export:
 
     @property
     def title(self) -> str:
-        return self.result.query or self.listing.id or self.translate(_("Results"))
+        return self.result.query or self.listing.id or self.translate(N_("Results"))
 
     @cached_property
     def folders(self) -> list[Folder]:
         """The top folders, with "Other topics" last if it holds anything."""
-        other = Folder(self.translate(_("Other topics")), 0, self.result.other)
+        other = Folder(self.translate(N_("Other topics")), 0, self.result.other)
         return self.result.clusters + ([other] if other.docs else [])
 
     @cached_property
@@ -66,7 +65,7 @@ class Export:
 
     def rows(self) -> Iterator[list[Any]]:
         """A header, then a row for each document: rank, folders, text and other columns."""
-        header = [_("Rank"), _("Folders"), _("Title"), _("Snippet"), _("URL")]
+        header = [N_("Rank"), N_("Folders"), N_("Title"), N_("Snippet"), N_("URL")]
         header = list(map(self.translate, header))
         names = self._extra_names(header)
         yield [*header, *names.values()]

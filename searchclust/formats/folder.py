@@ -5,7 +5,7 @@ from pathlib import Path
 from searchclust.formats.decoding import decode
 from searchclust.formats.lists import Options, Table
 from searchclust.formats.messages import FileError, Message, excerpt
-from searchclust.formats.messages import gettext_noop as _
+from searchclust.translatable import N_
 
 SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst", "")
 
@@ -29,8 +29,8 @@ def read(folder: Path, options: Options) -> Table:
             continue
         table.records.append({"title": excerpt(path.stem, 1000), "text": text, "file": name})
     if not table.records:
-        raise FileError(_("The folder holds no text files (.txt, .md or .rst)."))
+        raise FileError(N_("The folder holds no text files (.txt, .md or .rst)."))
     if left_out:
-        template = _("Files that are not text, left out: %(count)s, such as “%(name)s”.")
+        template = N_("Files that are not text, left out: %(count)s, such as “%(name)s”.")
         table.notes.append(Message(template, count=len(left_out), name=left_out[0]))
     return table

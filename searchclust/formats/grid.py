@@ -10,7 +10,7 @@ from typing import Any
 from searchclust.formats.columns import ADDRESS, LONGEST_NAME, fields_named, plain
 from searchclust.formats.lists import Options, Table
 from searchclust.formats.messages import FileError, Message, excerpt
-from searchclust.formats.messages import gettext_noop as _
+from searchclust.translatable import N_
 
 # How far down a header is looked for.
 TOP = 30
@@ -42,7 +42,7 @@ def as_table(rows: Rows, options: Options) -> Table:
     body = _body(rows, header, table.notes)
     is_guess = options.header is None and named_header({header: heading}, options)[0] < 2
     if heading and is_guess:
-        template = _("Row %(row)s, “%(text)s”, was taken for the header.")
+        template = N_("Row %(row)s, “%(text)s”, was taken for the header.")
         text = excerpt(", ".join(map(str, heading)))
         table.notes.append(Message(template, row=header, text=text))
     names = _names(heading, max(map(len, rows.values()), default=0))
@@ -56,21 +56,21 @@ def as_table(rows: Rows, options: Options) -> Table:
 def _body(rows: Rows, header: int, notes: list[Message]) -> list[list[Any]]:
     """The rows that are documents. Whatever else there is gets a note."""
     if above := [row for number, row in rows.items() if number < header]:
-        template = _("Rows above the header, left out: %(count)s, starting with “%(text)s”.")
+        template = N_("Rows above the header, left out: %(count)s, starting with “%(text)s”.")
         text = excerpt(" ".join(map(str, above[0])))
         notes.append(Message(template, count=len(above), text=text))
     below = [row for number, row in rows.items() if number > header]
     if below and not header:
-        notes.append(Message(_("There is no header, so the first row is a document.")))
+        notes.append(Message(N_("There is no header, so the first row is a document.")))
         return below
     if below and all(RULE.fullmatch(str(cell)) for cell in below[0]):
         del below[0]
     body = [row for row in below if row != rows[header]]
     if repeats := len(below) - len(body):
-        notes.append(Message(_("Repeats of the header, left out: %(count)s."), count=repeats))
+        notes.append(Message(N_("Repeats of the header, left out: %(count)s."), count=repeats))
     if body and _is_total(body[-1]):
         del body[-1]
-        notes.append(Message(_("The last row is a total, and was left out.")))
+        notes.append(Message(N_("The last row is a total, and was left out.")))
     return body
 
 
@@ -83,7 +83,9 @@ def find_header(rows: Rows, options: Options) -> int:
     """The number of the row that names the columns, or 0."""
     if options.header is not None:
         if options.header and options.header not in rows:
-            raise FileError(_("Row %(row)s is empty: it cannot be the header."), row=options.header)
+            raise FileError(
+                N_("Row %(row)s is empty: it cannot be the header."), row=options.header
+            )
         return options.header
     top = dict(islice(rows.items(), TOP))
     return named_header(top, options)[1] or _unnamed_header(top)

@@ -6,7 +6,7 @@ from string import Template
 
 from clustering import Folder
 from searchclust.formats.export import CONTROLS, Export, link
-from searchclust.formats.messages import gettext_noop as _
+from searchclust.translatable import N_
 
 # Steps of the golden angle keep neighbouring folders' hues apart.
 HUE_STEP = 137.5
@@ -24,7 +24,7 @@ def write(export: Export) -> bytes:
         f'<label class="c{number}" for="f{number}">{_text(folder.label)}</label>'
         for number, folder in enumerate(folders)
     ]
-    summary = translate(_("Results: %(results)s · Folders: %(folders)s · Method: %(method)s")) % {
+    summary = translate(N_("Results: %(results)s · Folders: %(folders)s · Method: %(method)s")) % {
         "results": f"{len(holders):,}",
         "folders": len(export.result.clusters),
         "method": export.result.method,
@@ -34,8 +34,8 @@ def write(export: Export) -> bytes:
         title=_text(export.title),
         summary=_text(summary),
         credit=_text(export.listing.credit),
-        folders_name=_text(translate(_("Folders"))),
-        everything=_text(translate(_("All results"))),
+        folders_name=_text(translate(N_("Folders"))),
+        everything=_text(translate(N_("All results"))),
         count=len(holders),
         rules=_rules(export, numbers),
         folders=_tree(export.folders, numbers),

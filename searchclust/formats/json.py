@@ -12,8 +12,8 @@ from searchclust.formats.export import CONTROLS, Export
 from searchclust.formats.json_syntax import parse
 from searchclust.formats.lists import Limits, Options, Record, Table
 from searchclust.formats.messages import FileError, excerpt
-from searchclust.formats.messages import gettext_noop as _
 from searchclust.formats.saved import renumbered, saved_folders
+from searchclust.translatable import N_
 
 LIST_KEYS = ("docs", "documents")
 # A feed or an API's reply may have a title of its own, beside the documents under one of these.
@@ -32,7 +32,7 @@ def read(text: str, options: Options) -> list[Table]:
         return [_table(_unpaged(values, options.limits), options)]
     if not all(lists):
         raise FileError(
-            _("Record %(number)s has no “docs” list, though others have one."),
+            N_("Record %(number)s has no “docs” list, though others have one."),
             number=lists.index(False) + 1,
         )
     tables = [_wrapped(value, options) for value in values]
@@ -123,7 +123,7 @@ def _items(value: Record, limits: Limits) -> list[Any]:
         if isinstance(value.get(key), list):
             return value[key]
     if "clusters" in value:
-        raise FileError(_("It has folders but no documents. Export them together, as JSON."))
+        raise FileError(N_("It has folders but no documents. Export them together, as JSON."))
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [value["columns"], *value["data"]]
     if _is_by_column(value):
@@ -146,7 +146,7 @@ def _items(value: Record, limits: Limits) -> list[Any]:
     usual = {key: items for key, items in _item_lists(flat).items() if items}
     if len(found := named or usual or lists) > 1:
         raise FileError(
-            _("It holds several lists: %(names)s. Save the one with the documents by itself."),
+            N_("It holds several lists: %(names)s. Save the one with the documents by itself."),
             names=excerpt(", ".join(found), 200),
         )
     return next(iter(found.values()), [value])

@@ -7,7 +7,7 @@ from typing import Any
 
 from searchclust.formats.lists import Limits
 from searchclust.formats.messages import FileError
-from searchclust.formats.messages import gettext_noop as _
+from searchclust.translatable import N_
 
 VALUE_START = re.compile(r"[^\s,]")
 # Half of a surrogate pair (a cut emoji) and NUL are valid JSON, but cannot be printed or stored.
@@ -31,7 +31,7 @@ def parse(text: str, limits: Limits) -> list[Any]:
             return _values(_blanked(TRAILING_COMMA, _blanked(COMMENT, text)), limits)
     except json.JSONDecodeError as error:
         raise FileError(
-            _("The JSON is broken at line %(line)s, column %(column)s: %(cause)s."),
+            N_("The JSON is broken at line %(line)s, column %(column)s: %(cause)s."),
             line=error.lineno,
             column=error.colno,
             cause=error.msg.removesuffix(" at").removesuffix(" starting"),

@@ -8,7 +8,7 @@ from clustering.documents import Document
 from clustering.results import Clustering
 from searchclust import limits
 from searchclust.formats.messages import FileError, Message
-from searchclust.formats.messages import gettext_noop as _
+from searchclust.translatable import N_
 
 Record = dict[str, Any]
 # For a field of a Document, the columns that fill it.
@@ -28,27 +28,27 @@ class Limits:
     def check_size(self, size: int) -> None:
         if size > self.size:
             limit = f"{self.size / limits.MIB:g}"
-            raise FileError(_("It is over the limit of %(limit)s MiB, unpacked."), limit=limit)
+            raise FileError(N_("It is over the limit of %(limit)s MiB, unpacked."), limit=limit)
 
     def check_rows(self, rows: int) -> None:
         if rows > self.rows:
-            raise FileError(_("It is over the limit of %(limit)s rows."), limit=f"{self.rows:,}")
+            raise FileError(N_("It is over the limit of %(limit)s rows."), limit=f"{self.rows:,}")
 
     def check_columns(self, columns: int) -> None:
         if columns > self.columns:
             raise FileError(
-                _("It is over the limit of %(limit)s columns."), limit=f"{self.columns:,}"
+                N_("It is over the limit of %(limit)s columns."), limit=f"{self.columns:,}"
             )
 
     def check_cells(self, cells: int) -> None:
         if cells > self.cells:
-            template = _("It is over the limit of %(limit)s cells or values.")
+            template = N_("It is over the limit of %(limit)s cells or values.")
             raise FileError(template, limit=f"{self.cells:,}")
 
     def check_nesting(self, depth: float) -> None:
         if depth > self.nesting:
             raise FileError(
-                _("It is nested deeper than the limit of %(limit)s levels."), limit=self.nesting
+                N_("It is nested deeper than the limit of %(limit)s levels."), limit=self.nesting
             )
 
 

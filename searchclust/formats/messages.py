@@ -1,16 +1,9 @@
 """What a reader tells the user. A message keeps its template, so a page can translate it."""
 
-from collections.abc import Callable
 from typing import Any
 
 from clustering.errors import InputError
-
-Translate = Callable[[str], str]
-
-
-def gettext_noop(template: str) -> str:
-    """Marks a template for the translation catalogue, without importing Django."""
-    return template
+from searchclust.translatable import Translate
 
 
 class Message:

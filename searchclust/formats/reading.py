@@ -13,8 +13,8 @@ from searchclust.formats.columns import as_result_list
 from searchclust.formats.decoding import decode
 from searchclust.formats.lists import Limits, Options, ResultList, Table
 from searchclust.formats.messages import FileError, Message, excerpt
-from searchclust.formats.messages import gettext_noop as _
 from searchclust.formats.table import READERS, format_of
+from searchclust.translatable import N_
 
 PACKERS = {b"\x1f\x8b": "gzip", b"\xfd7zXZ\0": "lzma", b"BZh91AY&SY": "bz2"}
 PACKED_SUFFIX = re.compile(r"\.(gz|xz|bz2)$", re.IGNORECASE)
@@ -59,7 +59,7 @@ def read_bytes(data: bytes, name: str = "", options: Options | None = None) -> l
         data = _unpacked(data, options.limits)
         path = PurePath(PACKED_SUFFIX.sub("", name))
         if data.startswith(OTHER_STARTS):
-            raise FileError(_("It is not CSV, Excel, OpenDocument, JSON, Carrot2 XML or text."))
+            raise FileError(N_("It is not CSV, Excel, OpenDocument, JSON, Carrot2 XML or text."))
         if data.startswith(WORKBOOK_STARTS):
             return _finished(READERS["xlsx"].module.read(data, options), path.stem, options)
         notes: list[Message] = []
@@ -67,7 +67,7 @@ def read_bytes(data: bytes, name: str = "", options: Options | None = None) -> l
         options.limits.check_cells(text.count("\n"))
         text = _unfenced(text)
         if not text or text.isspace():
-            raise FileError(_("It is empty."))
+            raise FileError(N_("It is empty."))
         reader = READERS[options.format or _text_format(text, path.suffix, options)]
         tables = reader.module.read(text, options)
         tables[0].notes += notes
@@ -86,10 +86,10 @@ def _text_format(text: str, suffix: str, options: Options) -> str:
     """Contents count for more than the name: a .txt may be a table, and an .xls a web page."""
     if HTML_START.match(text):
         raise FileError(
-            _("It is a web page. If it has a table, open it in Excel and save as XLSX.")
+            N_("It is a web page. If it has a table, open it in Excel and save as XLSX.")
         )
     if CITATIONS_START.match(text):
-        raise FileError(_("It is in a citation format. Export the references as CSV or Excel."))
+        raise FileError(N_("It is in a citation format. Export the references as CSV or Excel."))
     if JSON_START.match(text):
         return "json"
     if XML_START.match(text):
@@ -117,7 +117,7 @@ def _unpacked(data: bytes, limits: Limits) -> bytes:
         with import_module(packer).open(io.BytesIO(data)) as stream:
             return _bounded(stream, limits)
     except (OSError, EOFError, LZMAError, zlib.error):
-        raise FileError(_("It cannot be unpacked: it is damaged or cut short.")) from None
+        raise FileError(N_("It cannot be unpacked: it is damaged or cut short.")) from None
 
 
 def _bounded(stream: BinaryIO, limits: Limits) -> bytes:
@@ -135,7 +135,7 @@ def _blaming(name: str) -> Iterator[None]:
         try:
             yield
         except OSError as error:
-            raise FileError(_("It cannot be read: %(cause)s."), cause=error.strerror) from None
+            raise FileError(N_("It cannot be read: %(cause)s."), cause=error.strerror) from None
     except FileError as error:
         error.source = excerpt(name, 200)
         raise

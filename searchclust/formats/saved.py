@@ -8,7 +8,7 @@ from clustering.documents import as_text
 from clustering.results import Clustering, Folder
 from searchclust.formats.lists import Record, Table
 from searchclust.formats.messages import FileError, excerpt
-from searchclust.formats.messages import gettext_noop as _
+from searchclust.translatable import N_
 
 
 def saved_folders(saved: Record, table: Table) -> Clustering | None:
@@ -47,7 +47,7 @@ def renumbered(result: Clustering, places: list[int]) -> Clustering:
 
 def _folders(saved: Any, positions: Mapping[str, int], ids: Mapping[str, int]) -> list[Folder]:
     if not isinstance(saved, list) or not all(isinstance(fields, dict) for fields in saved):
-        raise FileError(_("Its saved folders are damaged: “clusters” is not a list of folders."))
+        raise FileError(N_("Its saved folders are damaged: “clusters” is not a list of folders."))
     folders = []
     for fields in saved:
         attributes = fields.get("attributes")
@@ -71,7 +71,7 @@ def _folders(saved: Any, positions: Mapping[str, int], ids: Mapping[str, int]) -
 def _places(members: Any, known: Mapping[str, int], label: str) -> list[int]:
     if not isinstance(members, list) or any(str(member) not in known for member in members):
         raise FileError(
-            _("The saved folder “%(label)s” names a document that is not in the file."),
+            N_("The saved folder “%(label)s” names a document that is not in the file."),
             label=excerpt(label),
         )
     return [known[str(member)] for member in members]

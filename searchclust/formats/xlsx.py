@@ -14,8 +14,8 @@ from searchclust.formats import grid
 from searchclust.formats.export import Export
 from searchclust.formats.lists import Options, Table
 from searchclust.formats.messages import FileError, Message, excerpt
-from searchclust.formats.messages import gettext_noop as _
 from searchclust.limits import MIB
+from searchclust.translatable import N_
 
 PROGRAM = Path(__file__).with_name("workbook.py")
 TELLING_PARTS = {"content.xml": ".ods", "xl/workbook.bin": ".xlsb"}
@@ -25,9 +25,9 @@ MEMORY_A_BYTE = 24
 SECONDS = 120
 LONGEST_CELL = 32_767
 REFUSALS = {
-    "password": _("The workbook has a password. Save a copy without one."),
-    "damaged": _("It is damaged, or is not an Excel or OpenDocument workbook."),
-    "vast": _(
+    "password": N_("The workbook has a password. Save a copy without one."),
+    "damaged": N_("It is damaged, or is not an Excel or OpenDocument workbook."),
+    "vast": N_(
         "The sheet takes too much memory. Look for a stray cell far from the rest, "
         "or copy the table to a new workbook."
     ),
@@ -39,13 +39,13 @@ def read(data: bytes, options: Options) -> list[Table]:
     book = _opened(data, options)
     if options.sheet and options.sheet not in book["names"]:
         raise FileError(
-            _("There is no sheet “%(name)s”. The sheets are: %(names)s."),
+            N_("There is no sheet “%(name)s”. The sheets are: %(names)s."),
             name=excerpt(options.sheet),
             names=excerpt(", ".join(book["names"]), 300),
         )
     sheets = {name: rows for name, rows in book["sheets"].items() if rows}
     if not sheets:
-        raise FileError(_("It is empty."))
+        raise FileError(N_("It is empty."))
 
     def has_header(name: str) -> bool:
         top = grid.filled_rows(sheets[name][: grid.TOP], options)
@@ -55,7 +55,7 @@ def read(data: bytes, options: Options) -> list[Table]:
     table = grid.as_table(grid.filled_rows(sheets[chosen], options), options)
     table.sheets = [chosen, *(name for name in book["names"] if name != chosen)]
     if others := [name for name in sheets if name != chosen]:
-        template = _("The sheet “%(name)s” was read, and not: %(others)s.")
+        template = N_("The sheet “%(name)s” was read, and not: %(others)s.")
         table.notes.append(Message(template, name=chosen, others=excerpt(", ".join(others), 200)))
     return [table]
 
@@ -65,11 +65,11 @@ def write(export: Export) -> bytes:
     from xlsxwriter import Workbook
 
     translate, output = export.translate, io.BytesIO()
-    folders: list[list[Any]] = [[translate(_("Folder")), translate(_("Results"))]]
+    folders: list[list[Any]] = [[translate(N_("Folder")), translate(N_("Results"))]]
     folders += [[" › ".join(path), len(folder.docs)] for path, folder in export.walk()]
     with Workbook(output, {"in_memory": True}) as book:
-        _add_sheet(book, translate(_("Results")), export.rows(), (8, 32, 48, 80, 40))
-        _add_sheet(book, translate(_("Folders")), folders, (48, 12))
+        _add_sheet(book, translate(N_("Results")), export.rows(), (8, 32, 48, 80, 40))
+        _add_sheet(book, translate(N_("Folders")), folders, (48, 12))
     return output.getvalue()
 
 

@@ -12,8 +12,8 @@ from defusedxml.ElementTree import DefusedXMLParser, iterparse
 
 from searchclust.formats.lists import Limits, Options, Record, Table
 from searchclust.formats.messages import FileError, excerpt
-from searchclust.formats.messages import gettext_noop as _
 from searchclust.formats.saved import saved_folders
+from searchclust.translatable import N_
 
 FORBIDDEN = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f]")
 
@@ -48,7 +48,7 @@ def _top_elements(text: str, limits: Limits) -> Iterator[Element]:
                 parents.append(element)
                 limits.check_nesting(len(parents))
                 if parents[0].tag != "searchresult":
-                    template = _("It starts with <%(tag)s>, not with Carrot2's <searchresult>.")
+                    template = N_("It starts with <%(tag)s>, not with Carrot2's <searchresult>.")
                     raise FileError(template, tag=excerpt(element.tag))
             else:
                 parents.pop()
@@ -57,13 +57,13 @@ def _top_elements(text: str, limits: Limits) -> Iterator[Element]:
                     parents[0].clear()
     except ParseError as error:
         raise FileError(
-            _("The XML is broken at line %(line)s, column %(column)s: %(cause)s."),
+            N_("The XML is broken at line %(line)s, column %(column)s: %(cause)s."),
             line=error.position[0] + skipped_lines,
             column=error.position[1] + 1,
             cause=ErrorString(error.code),
         ) from None
     except DefusedXmlException:
-        raise FileError(_("The XML declares entities, which is not allowed.")) from None
+        raise FileError(N_("The XML declares entities, which is not allowed.")) from None
 
 
 def _record(document: Element) -> Record:

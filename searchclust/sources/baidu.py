@@ -3,19 +3,23 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from searchclust.limits import N_
 from searchclust.sources import client
 from searchclust.sources.notices import SourceError
 from searchclust.sources.options import PERIOD, without
-from searchclust.sources.snippets import excerpter
+from searchclust.sources.snippets import snippet_cutter
 from searchclust.sources.source import Page, Request, Source
 from searchclust.sources.text import document, plain
 from searchclust.sources.transport import Reply
+from searchclust.translatable import N_
 
 BAD_KEY = "216003"
+# It would search for the start of a longer query, and say nothing of the rest.
+WIDEST_QUERY = 72
 
 
 def search(request: Request) -> Iterator[Page]:
+    if sum(1 if character.isascii() else 2 for character in request.query) > WIDEST_QUERY:
+        raise SourceError("query_too_wide", limit=WIDEST_QUERY)
     body = {
         "messages": [{"role": "user", "content": request.query}],
         "search_source": "baidu_search_v2",
@@ -30,10 +34,10 @@ def search(request: Request) -> Iterator[Page]:
     reply = client.call(request, "POST", url, json=body, headers=headers, explain=_explain).json()
     if not reply.keys() & {"references", "request_id", "requestId"}:
         raise SourceError("malformed")
-    excerpt = excerpter(request.query)
+    snippet = snippet_cutter(request.query)
     yield Page(
         [
-            document(hit.get("title"), excerpt(plain(hit.get("content"))), hit.get("url"))
+            document(hit.get("title"), snippet(plain(hit.get("content"))), hit.get("url"))
             for hit in reply.get("references") or []
             if hit.get("type") == "web"
         ]
@@ -56,7 +60,6 @@ SOURCE = Source(
     kind="web",
     search=search,
     max_count=50,
-    max_query=72,
     options=(without(PERIOD, "day"),),
     settings={"KEY": None, "URL": "https://qianfan.baidubce.com"},
     rate=1,

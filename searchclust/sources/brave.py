@@ -3,20 +3,24 @@
 from collections.abc import Iterator
 from functools import partial
 
-from searchclust.limits import N_
 from searchclust.sources import client
+from searchclust.sources.notices import SourceError
 from searchclust.sources.options import PERIOD, REGION, SAFE_SEARCH, locale
 from searchclust.sources.source import Page, Request, Source
 from searchclust.sources.text import document, from_html
 from searchclust.sources.transport import Reply
+from searchclust.translatable import N_
 
 PAGE_SIZE = 20
 LAST_PAGE = 9
+MOST_WORDS = 50
 _PERIODS = {"day": "pd", "week": "pw", "month": "pm", "year": "py"}
 _CHINESE = {"cn": "zh-hans", "tw": "zh-hant", "hk": "zh-hant"}
 
 
 def search(request: Request) -> Iterator[Page]:
+    if len(request.query.split()) > MOST_WORDS:
+        raise SourceError("too_many_words", limit=MOST_WORDS)
     return client.pages(request, partial(_page, request), PAGE_SIZE, LAST_PAGE)
 
 

@@ -22,6 +22,7 @@ ATTEMPTS = 2
 # The pause after a 429 that does not say how long to wait.
 BACK_OFF_SECONDS = 1.0
 MOST_PAGES_AT_ONCE = 5
+_MAY_PASS = ("unavailable", "rate_limited")
 _STATUS_CODES = {401: "refused", 402: "quota", 403: "refused", 407: "refused", 429: "rate_limited"}
 
 
@@ -48,7 +49,7 @@ def call(
         pause = _retry_after(reply) or (BACK_OFF_SECONDS if code == "rate_limited" else 0)
         if pause:
             pacing.hold(request, pause)
-        if not error.retryable or pause >= request.seconds_left:
+        if code not in _MAY_PASS or pause >= request.seconds_left:
             break
     raise error
 

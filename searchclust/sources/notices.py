@@ -1,10 +1,9 @@
 """What a source has to tell the user, kept as a code and values so that it can be translated."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
-from searchclust.limits import N_
+from searchclust.translatable import N_, Translate
 
 MESSAGES = {
     "unreachable": N_("%(source)s could not be reached."),
@@ -24,6 +23,10 @@ MESSAGES = {
     ),
     "rejected": N_("%(source)s did not accept this search."),
     "query_too_long": N_("%(source)s takes queries of at most %(limit)s characters."),
+    "query_too_wide": N_(
+        "%(source)s takes queries of at most %(limit)s characters, and a Chinese one counts as two."
+    ),
+    "too_many_words": N_("%(source)s takes queries of at most %(limit)s words."),
     "wrong_address": N_("%(source)s is not at the address set for it (HTTP %(status)s)."),
     "malformed": N_("%(source)s sent a reply that could not be read."),
     "too_large": N_("%(source)s sent a reply of more than %(megabytes)s MB."),
@@ -33,15 +36,6 @@ MESSAGES = {
     "library_unreadable": N_("The library's file cannot be read."),
     "no_example": N_("The examples cover only these queries: %(queries)s."),
     "fell_back": N_("These results come from the library instead."),
-}
-PASSING = {
-    "unreachable",
-    "silent",
-    "stopped",
-    "timeout",
-    "unavailable",
-    "rate_limited",
-    "incomplete",
 }
 
 
@@ -53,7 +47,7 @@ class Notice:
     source: str = ""
     values: dict[str, Any] = field(default_factory=dict)
 
-    def text(self, translate: Callable[[str], str] = str) -> str:
+    def text(self, translate: Translate = str) -> str:
         source = self.source and translate(self.source)
         return translate(MESSAGES[self.code]) % {**self.values, "source": source}
 
@@ -77,11 +71,6 @@ class SourceError(Exception):
     @property
     def notice(self) -> Notice:
         return Notice(self.code, self.source, self.values)
-
-    @property
-    def retryable(self) -> bool:
-        """Whether the same search could succeed later with nothing changed."""
-        return self.code in PASSING
 
     def __str__(self) -> str:
         return self.notice.text()

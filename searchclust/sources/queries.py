@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from clustering.text import fold
 from clustering.text.languages import stop_words
+from clustering.text.segmenting import jieba
 
 UNSPACED = "[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]"
 UNSPACED_RUN = re.compile(f"{UNSPACED}+")
@@ -43,6 +44,4 @@ def required_words(query: str) -> list[str]:
 def _pieces(word: str) -> list[str]:
     if len(word) <= _SHORT_WORD or not UNSPACED_RUN.search(word):
         return [word]
-    import rjieba
-
-    return rjieba.cut(word)
+    return jieba().cut(word)

@@ -19,7 +19,7 @@ _GAP = re.compile("[ ，。、；：！？]")
 _SENTENCE_END = re.compile(r"[.!?] |[。！？；]")
 
 
-def excerpter(query: str) -> Callable[[str], str]:
+def snippet_cutter(query: str) -> Callable[[str], str]:
     """A function from a one-line text to its snippet for this query."""
     return partial(_snippet, words=_finder(required_words(query)))
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from searchclust.limits import N_
 from searchclust.sources import client
-from searchclust.sources.snippets import excerpter
+from searchclust.sources.snippets import snippet_cutter
 from searchclust.sources.source import FIELDS, Page, Request, Source
 from searchclust.sources.text import document, plain
+from searchclust.translatable import N_
 
 
 def search(request: Request) -> Iterator[Page]:
@@ -22,9 +22,9 @@ def search(request: Request) -> Iterator[Page]:
         "wt": "json",
     }
     reply = client.call(request, "GET", f"{request.url}/select", params=parameters).json()
-    excerpt = excerpter(request.query)
+    snippet = snippet_cutter(request.query)
     documents = [
-        document(hit.get(title), excerpt(plain(hit.get(text))), hit.get(url))
+        document(hit.get(title), snippet(plain(hit.get(text))), hit.get(url))
         for hit in reply["response"]["docs"]
     ]
     cut_short = (reply.get("responseHeader") or {}).get("partialResults")

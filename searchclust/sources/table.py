@@ -44,9 +44,7 @@ SOURCES: dict[str, Source] = {
         arxiv,
     )
 }
-DEFAULT_COUNT = 100
-MAX_COUNT = 1000
-COUNT = Parameter("count", int, DEFAULT_COUNT, "How many results to fetch", 1, MAX_COUNT)
+COUNT = Parameter("count", int, 100, "How many results to fetch", 1, 1000)
 
 
 def offered() -> list[Source]:

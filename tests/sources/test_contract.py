@@ -106,7 +106,7 @@ def test_a_refused_key_is_not_tried_again_and_appears_nowhere(name, serve, caplo
     server.answer = lambda call: status(401, {"error": "bad key", "api-key": KEY})
     with caplog.at_level(logging.DEBUG):
         error = failure(name, "private matter")
-    assert (error.code, error.retryable, len(server.calls)) == ("refused", False, 1)
+    assert (error.code, len(server.calls)) == ("refused", 1)
     told = f"{caplog.text} {error.notice.to_dict()} {traceback.format_exception(error)}"
     assert KEY not in told and "matter" not in caplog.text
 
@@ -132,8 +132,7 @@ def test_a_passing_fault_is_tried_again(name, serve):
 def test_a_slow_service_is_given_up_at_the_deadline(name, fault, serve, monkeypatch):
     monkeypatch.setenv("SEARCHCLUST_SOURCE_TIMEOUT", "0.15")
     serve(name).answer = lambda call: getattr(services, fault)
-    error = failure(name)
-    assert (error.code, error.retryable) == ("timeout", True)
+    assert failure(name).code == "timeout"
 
 
 @on_our_client
@@ -151,7 +150,7 @@ def test_a_service_that_is_down_is_unreachable(name, serve):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv(SOURCES[name].variable("URL"), server.url)
             error = failure(name)
-    assert (error.code, error.retryable) == ("unreachable", True)
+    assert error.code == "unreachable"
     assert KEY not in "".join(traceback.format_exception(error))
 
 

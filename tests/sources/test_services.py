@@ -103,11 +103,23 @@ def test_wikipedias_edition_goes_by_the_query(query, options, edition, serve, mo
     assert found.url == f"https://{edition}.wikipedia.org/wiki/Who%3F_%26_%E8%8B%B9"
 
 
-def test_a_query_over_a_services_limit_is_not_sent(serve):
-    server = serve("baidu")
-    with pytest.raises(SourceError, match="at most 72 characters"):
-        fetch("baidu", "苹" * 73)
+@pytest.mark.parametrize(
+    ("name", "longest", "more", "limit"),
+    [
+        ("baidu", "a" * 72, "a", "72 characters"),
+        ("baidu", "苹" * 36, "a", "72 characters, and a Chinese one counts as two"),
+        ("brave", "a" * 400, "a", "400 characters"),
+        ("brave", "cat " * 50, "cat", "50 words"),
+        ("wikipedia", "苹" * 300, "a", "300 characters"),
+    ],
+    ids=["letters", "chinese", "characters", "words", "wikipedia"],
+)
+def test_a_query_over_a_services_limit_is_not_sent(name, longest, more, limit, serve):
+    server = serve(name, 1)
+    with pytest.raises(SourceError, match=f"at most {limit}"):
+        fetch(name, longest + more)
     assert server.calls == []
+    assert fetch(name, longest).outcome == "complete"
 
 
 def test_pubmed_reads_books_and_abstracts_in_parts_and_misses_no_record_silently(serve):

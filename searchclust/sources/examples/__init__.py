@@ -7,9 +7,9 @@ from typing import Any
 
 from clustering.documents import as_documents
 from clustering.text import fold
-from searchclust.limits import N_
 from searchclust.sources.notices import Notice
 from searchclust.sources.source import Page, Request, Source
+from searchclust.translatable import N_
 
 FILES = {
     "苹果": "pingguo.json",

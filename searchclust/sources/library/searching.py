@@ -8,7 +8,7 @@ from searchclust.sources.library import database
 from searchclust.sources.library.terms import match_expression
 from searchclust.sources.notices import SourceError
 from searchclust.sources.queries import required_words
-from searchclust.sources.snippets import excerpter
+from searchclust.sources.snippets import snippet_cutter
 from searchclust.sources.source import Page, Request
 from searchclust.sources.text import document
 
@@ -42,8 +42,8 @@ def _find(connection: sqlite3.Connection, query: str, count: int) -> Page:
     ids = list(dict.fromkeys(ids))[:count]
     reading = "SELECT title, text, url FROM documents WHERE id = ?"
     rows = [connection.execute(reading, [id]).fetchone() for id in ids]
-    excerpt = excerpter(query)
-    found = [document(title, excerpt(text), url) for title, text, url in rows]
+    snippet = snippet_cutter(query)
+    found = [document(title, snippet(text), url) for title, text, url in rows]
     return Page(found, total=total)
 
 
