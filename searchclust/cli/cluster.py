@@ -13,6 +13,7 @@ from searchclust import formats
 from searchclust.cli.options import method_options, read_file, reading_options
 from searchclust.cli.output import (
     Output,
+    check_target,
     note,
     note_missing,
     output_options,
@@ -44,8 +45,7 @@ def command(
     folder of text files, or - for standard input. A saved clustering keeps its folders, unless a
     method, parameter, query or column is given.
     """
-    if output.path and output.path.exists() and file.exists() and output.path.samefile(file):
-        raise InputError("--output names the input file, which would be lost")
+    check_target(output.path, file)
     lists = _read(file, reading, only)
     output.check(len(lists))
     by_default = click.get_current_context().get_parameter_source("method")

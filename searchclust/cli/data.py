@@ -1,4 +1,4 @@
-"""`searchclust data`: show and fetch the data files."""
+"""`searchclust data`"""
 
 import click
 

@@ -1,4 +1,4 @@
-"""`searchclust evaluate`."""
+"""`searchclust evaluate`"""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ from tqdm import tqdm
 
 from clustering import DEFAULT_METHOD, InputError
 from searchclust import evaluation
+from searchclust.cli.output import check_target, writing
 from searchclust.evaluation.rendering import RENDERERS, stamp_lines
 from searchclust.evaluation.report import FIGURES, Report, build_report, choose_baseline
 from searchclust.formats.export import CONTROLS
@@ -73,7 +74,10 @@ def command(
     sets = [evaluation.read_gold(path) for path in gold]
     outputs = [found for text in against for found in evaluation.find_outputs(text, sets)]
     baseline = choose_baseline(names + [found.name for found in outputs], baseline)
-    _check_targets(output, plot, sources=[*gold, *(found.path for found in outputs)])
+    if plot and plot.suffix.lower() not in (".png", ".svg"):
+        raise InputError("--plot must end in .png or .svg")
+    for target in (output, plot):
+        check_target(target, *gold, *(found.path for found in outputs))
 
     total = sum(len(gold_set.lists) for gold_set in sets)
     with tqdm(total=total, unit="list", leave=False, disable=None) as bar:
@@ -82,28 +86,14 @@ def command(
 
     suffix = output.suffix.lower().removeprefix(".") if output else ""
     data = RENDERERS[format_name or (suffix if suffix in RENDERERS else "table")](report)
-    try:
-        if output:
+    if output:
+        with writing(output):
             output.write_bytes(data)
-        else:
-            click.echo(CONTROLS.sub("", data.decode()).encode(), nl=False)
-        if plot:
+    else:
+        click.echo(CONTROLS.sub("", data.decode()).encode(), nl=False)
+    if plot:
+        with writing(plot):
             _draw(scored, report, plot)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise InputError(f"cannot write {error.filename}: {error.strerror}") from None
-
-
-def _check_targets(output: Path | None, plot: Path | None, sources: list[Path]) -> None:
-    """Refuses, before the work is done, what could not or should not be written after it."""
-    if plot and plot.suffix.lower() not in (".png", ".svg"):
-        raise InputError("--plot must end in .png or .svg")
-    for path in filter(None, (output, plot)):
-        if not path.parent.is_dir():
-            raise InputError(f"there is no folder {path.parent} to write {path.name} in")
-        if path.exists() and any(map(path.samefile, sources)):
-            raise InputError(f"{path} is one of the files to score, and would be overwritten")
 
 
 def _draw(scored: evaluation.Evaluation, report: Report, path: Path) -> None:

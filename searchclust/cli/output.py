@@ -33,8 +33,7 @@ class Output:
             raise InputError(f"{self.format} holds one list, not {lists}: choose one with --list")
         if self.format == "xlsx" and not self.path and sys.stdout.isatty():
             raise InputError("xlsx is not for a terminal: name a file with --output")
-        if self.path and not self.path.parent.is_dir():
-            raise InputError(f"there is no folder {printable(str(self.path.parent))} for --output")
+        check_target(self.path)
 
     def emit(self, results: Sequence[tuple[formats.ResultList, Clustering]]) -> None:
         self.check(len(results))
@@ -43,10 +42,8 @@ class Output:
 
     def write(self, data: bytes) -> None:
         if self.path:
-            try:
+            with writing(self.path):
                 self.path.write_bytes(data)
-            except OSError as error:
-                raise InputError(printable(f"cannot write {self.path}: {error.strerror}")) from None
         elif sys.stdout.isatty():
             click.echo(CONTROLS.sub("", data.decode()), nl=False)
         else:
@@ -89,6 +86,22 @@ def output_options(command: Callable[..., Any]) -> Callable[..., Any]:
         return command(output=output, **values)
 
     return gathered
+
+
+def check_target(path: Path | None, *inputs: Path) -> None:
+    """Refuses a file to write that has no folder to be in, or that is one of the inputs."""
+    if path and not path.parent.is_dir():
+        raise InputError(printable(f"there is no folder {path.parent} to write {path.name} in"))
+    if path and path.exists() and any(file.exists() and file.samefile(path) for file in inputs):
+        raise InputError(printable(f"{path} is an input file, and would be overwritten"))
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(printable(f"cannot write {path}: {error.strerror}")) from None
 
 
 def printable(text: str) -> str:

@@ -13,7 +13,7 @@ import clustering
 from clustering import InputError
 from searchclust import formats, sources
 from searchclust.cli.options import Command, method_options, read_file
-from searchclust.cli.output import Output, note, note_missing, output_options
+from searchclust.cli.output import Output, check_target, note, note_missing, output_options
 from searchclust.formats import gold
 from searchclust.sources import Results, Source, SourceError, library
 
@@ -112,8 +112,7 @@ def _write_lists(
         raise InputError("this source's terms do not allow its results to be kept as lists")
     if output.format not in ("tree", "json"):
         raise InputError("--queries writes JSON Lines only")
-    if output.path and output.path.resolve() == Path(file).resolve():
-        raise InputError("--output names the file of queries, which would be lost")
+    check_target(output.path, Path(file))
     (lines,) = read_file(file, formats.Options(format="lines"))
     queries = dict.fromkeys((line.title or line.snippet).strip() for line in lines.documents)
     lists, failures = [], 0

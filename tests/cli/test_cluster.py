@@ -88,7 +88,7 @@ def test_an_export_keeps_its_folders_until_a_method_is_asked_for():
         ("list.csv -m lingo --alpha 0.5", "unknown parameter 'alpha'"),
         ("list.csv --text-column body", "no column “body”"),
         ("list.csv --encoding klingon", "not text in klingon"),
-        ("list.csv -o list.csv", "names the input file"),
+        ("list.csv -o list.csv", "would be overwritten"),
         ("list.csv -o out.pdf", "--output must end in"),
         ("list.csv -o absent/out.csv", "no folder absent"),
         ("gold.jsonl -f csv", "choose one with --list"),

@@ -64,7 +64,7 @@ def test_one_bad_file_keeps_all_of_them_out():
         ("search", "give one of"),
         ("search java -s brave", "until SEARCHCLUST_BRAVE_KEY is set"),
         ("search java --count 5000", "count must be"),
-        ("search --queries 果.csv -o 果.csv -f json", "would be lost"),
+        ("search --queries 果.csv -o 果.csv -f json", "would be overwritten"),
         ("index 果.csv absent.csv", "absent.csv: It cannot be read"),
     ],
 )
