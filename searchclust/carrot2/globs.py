@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 # Each repeating wildcard, and the fewest words that it covers.
 _REPEATS = {"*": 0, "*?": 0, "+": 1, "+?": 1}
+# `|(?!)` is for early releases of Python 3.11, as in `messages`.
 _TOKEN = re.compile(
     r"""\s*+(?:
         (?P<wildcard>[*+]\??|\?)(?!\S)
-        | (?P<quote>["'])(?P<quoted>(?:\\.|(?!(?P=quote))[^\\])*+)(?P=quote)
-        | (?!["'])(?P<plain>(?:\\.|[^\s\\*])++)(?!\S)
+        | (?P<quote>["'])(?P<quoted>(?:\\.|(?!(?P=quote))[^\\]|(?!))*+)(?P=quote)
+        | (?!["'])(?P<plain>(?:\\.|[^\s\\*]|(?!))++)(?!\S)
         | (?P<invalid>\S)
     )""",
     re.VERBOSE,

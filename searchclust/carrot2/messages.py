@@ -11,8 +11,10 @@ from searchclust.access.bodies import read_json
 from searchclust.carrot2.tuning import STRING, STRINGS
 
 # Text up to a comment, and the comment. Nothing here can fail after a scan, so time is linear.
+# Without `|(?!)`, early releases of Python 3.11 keep what a possessive group's failed turn read.
 _COMMENT = re.compile(
-    rb'((?:[^"/]++|"(?:[^"\\]++|\\.)*+"?|/(?![/*]))*+)(?://[^\n]*+|/\*.*?(?:\*/|\Z))?', re.DOTALL
+    rb'((?:[^"/]++|"(?:[^"\\]++|\\.|(?!))*+"?|/(?![/*])|(?!))*+)(?://[^\n]*+|/\*.*?(?:\*/|\Z))?',
+    re.DOTALL,
 )
 _MOST_COMMENTS = 100_000
 
