@@ -2,10 +2,11 @@
 
 from django.core.wsgi import get_wsgi_application
 
+from searchclust.access.gateway import tidied
 from searchclust.startup import use_settings
 
 use_settings()
-application = get_wsgi_application()
+application = tidied(get_wsgi_application())
 
 from searchclust.searches import housekeeping  # noqa: E402 (needs Django's models loaded)
 

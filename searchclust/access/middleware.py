@@ -16,6 +16,7 @@ from searchclust.access.origins import refuse_other_origins
 from searchclust.access.policy import HOW_TO_SHARE, is_loopback
 from searchclust.access.rates import refuse_too_many
 from searchclust.access.refusals import is_for_programs, refuse
+from searchclust.access.room import room_for
 from searchclust.searches.problems import explain
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -42,11 +43,19 @@ class GuardMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if refusal := refuse_other_origins(request) or _refuse_too_large(request):
+        if refusal := refuse_other_origins(request):
             return refusal
+        size = int(request.META.get("CONTENT_LENGTH") or 0)
+        if size > limits.UPLOAD_BYTES.value:
+            return _refuse_body(request, 413, limits.UPLOAD_BYTES)
         if settings.ACCESS.mode == "login" and is_for_programs(request):
             _accept_token(request)
-        return self.get_response(request)
+        with room_for(size) as has_room:
+            if has_room:
+                return self.get_response(request)
+        refusal = _refuse_body(request, 503, limits.BYTES_AT_ONCE)
+        refusal["Retry-After"] = "5"
+        return refusal
 
     def process_view(
         self, request: HttpRequest, view: View, *arguments: Any
@@ -76,11 +85,8 @@ def _refuse_wrong_setup(request: HttpRequest) -> HttpResponse | None:
     return None
 
 
-def _refuse_too_large(request: HttpRequest) -> HttpResponse | None:
-    length = str(request.META.get("CONTENT_LENGTH", ""))
-    if length.isdecimal() and float(length) > limits.UPLOAD_BYTES.value:
-        return refuse(request, 413, explain(limits.LimitError(limits.UPLOAD_BYTES)), "body")
-    return None
+def _refuse_body(request: HttpRequest, status: int, limit: limits.Limit) -> HttpResponse:
+    return refuse(request, status, explain(limits.LimitError(limit)), "body")
 
 
 def _accept_token(request: HttpRequest) -> None:

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from clustering import InputError
 from searchclust import limits
 from searchclust.access.bodies import read_json
+from searchclust.access.room import room_for
 from searchclust.carrot2.messages import read_message
 from tests.support.needs import need
 
@@ -59,6 +60,18 @@ def test_a_comment_changes_nothing_and_other_noise_is_refused_cleanly(value, noi
         read_message(f"{noise}{body}".encode())
     except InputError as error:
         assert str(error)
+
+
+def test_large_bodies_are_served_only_while_they_fit_in_memory_together(client, monkeypatch):
+    def status(size):
+        return client.post("/api/searches", b" " * size, "application/json").status_code
+
+    monkeypatch.setenv(limits.BYTES_AT_ONCE.variable, str(3 * MIB))
+    with room_for(2 * MIB):
+        assert [status(size) for size in (2 * MIB, MIB, MIB)] == [503, 400, 400]
+    with room_for(4 * MIB) as has_room:
+        assert has_room and status(100) == 400
+    assert status(2 * MIB) == 400
 
 
 @pytest.fixture
