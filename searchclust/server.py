@@ -7,7 +7,8 @@ import socket
 import subprocess
 import sys
 import threading
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, Self
 
 import click
@@ -73,9 +74,13 @@ def serve(host: str, port: int, workers: int) -> None:
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         listener = stack.enter_context(_bind(host, port))
         local_workers = [stack.enter_context(LocalWorker()) for _ in range(workers)]
+        _check_templates()
         startup.prepare()
         for worker in local_workers:
             worker.release()
+        # Two servers that start together can both bind a port, but only one can listen on it.
+        with _explaining_port(host, port):
+            listener.listen()
         server = _web_server(listener)
         name = f"[{host}]" if ":" in host else host
         click.echo(f"SearchClust is at http://{name}:{port}/ (Ctrl-C stops it)")
@@ -83,18 +88,31 @@ def serve(host: str, port: int, workers: int) -> None:
         server.run()
 
 
-def _bind(host: str, port: int) -> socket.socket:
+@contextmanager
+def _bind(host: str, port: int) -> Iterator[socket.socket]:
     """Bound but not yet listening: a taken port stops the start before any download does."""
     listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
     listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    with listener:
+        with _explaining_port(host, port):
+            listener.bind((host, port))
+        yield listener
+
+
+@contextmanager
+def _explaining_port(host: str, port: int) -> Iterator[None]:
     try:
-        listener.bind((host, port))
+        yield
     except OSError as error:
-        listener.close()
         raise InputError(
             f"cannot listen on {host}:{port}: {error.strerror}; choose another with PORT or --port"
         ) from error
-    return listener
+
+
+def _check_templates() -> None:
+    from searchclust.carrot2.request_templates import templates
+
+    templates()
 
 
 def _web_server(listener: socket.socket) -> Any:

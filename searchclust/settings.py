@@ -1,6 +1,7 @@
 """Django's settings. Operators change them through the environment: see docs/settings.md."""
 
 import zlib
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +26,7 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
-    "ninja",
     "searchclust.access",
-    "searchclust.carrot2",
     "searchclust.searches",
     "searchclust.pages",
     "searchclust.files",
@@ -66,7 +65,9 @@ TEMPLATES = [
     }
 ]
 
-STATICFILES_DIRS = [ASSETS / "static"]
+# For Swagger UI. As an installed app, ninja would cost every worker 15 MiB and a slower start.
+_NINJA: Any = find_spec("ninja")
+STATICFILES_DIRS = [ASSETS / "static", Path(_NINJA.origin).with_name("static")]
 # The address changes with the files, so browsers may keep them for good.
 _STAMPS = sorted((file.name, file.stat().st_mtime_ns) for file in (ASSETS / "static").rglob("*"))
 STATIC_URL = f"/static/{zlib.crc32(repr(_STAMPS).encode()):08x}/"

@@ -17,6 +17,7 @@ from clustering.errors import InputError
 # Any number, as long as every process asks PostgreSQL for the same lock.
 MIGRATION_LOCK = 0x5EA6C1
 M_ARENA_MAX = -8
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
 def use_settings() -> None:
@@ -28,12 +29,18 @@ def start_django() -> None:
     for library in ("OPENBLAS", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     # glibc would give each of many threads a heap of its own, and leave most of it idle.
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 2)
+    if _GLIBC:
+        _GLIBC.mallopt(M_ARENA_MAX, 2)
     # The database and queued messages are for the operator's account alone.
     os.umask(0o077)
     use_settings()
     django.setup()
+
+
+def give_back_memory() -> None:
+    """glibc keeps what loading or running a model has freed, which is tens of megabytes."""
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)
 
 
 def prepare() -> None:

@@ -3,6 +3,8 @@
 from typing import Any
 
 from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from ninja import NinjaAPI
 from ninja.openapi.docs import Swagger
 from ninja.openapi.schema import OpenAPISchema
@@ -10,10 +12,10 @@ from ninja.operation import Operation
 
 
 class Reference(Swagger):
-    template = "api/reference.html"
-
-    def __init__(self) -> None:
-        super().__init__({"validatorUrl": None, "defaultModelsExpandDepth": 0})
+    def render_page(self, request: HttpRequest, api: NinjaAPI, **arguments: Any) -> HttpResponse:
+        own = {"validatorUrl": None, "defaultModelsExpandDepth": 0}
+        swagger = {**self.settings, **own, "url": self.get_openapi_url(api, arguments)}
+        return render(request, "api/reference.html", {"api": api, "swagger": swagger})
 
 
 class DocumentedAPI(NinjaAPI):

@@ -19,7 +19,6 @@ from searchclust.searches import (
     signals,
     starting,
 )
-from searchclust.searches.models import Search
 from searchclust.searches.problems import Unavailable
 from searchclust.searches.requests import Request, check_documents, checked_query
 from searchclust.searches.waiting import LOOK_AGAIN_SECONDS, place_to_wait, release_database, wait
@@ -45,20 +44,9 @@ def cluster_given(documents: list[list[str]], query: str, fields: dict[str, Any]
     return computing.run(corpus, fields).to_dict()
 
 
-def call(
-    function: Callable[..., Any],
-    *,
-    search: Search | None = None,
-    subset: Sequence[int] | None = None,
-    **arguments: Any,
-) -> Any:
-    """What a worker job returns. With `search`, it is first given that list's Corpus."""
-    order = {
-        "job": f"{function.__module__}.{function.__name__}",
-        "search_id": search and search.pk,
-        "subset": None if subset is None else list(subset),
-        "arguments": arguments,
-    }
+def call(function: Callable[..., Any], **arguments: Any) -> Any:
+    """What a worker job returns."""
+    order = {"job": f"{function.__module__}.{function.__name__}", "arguments": arguments}
     with place_to_wait() as has_place:
         reply = _exchange(order, has_place)
     if "problem" in reply:
@@ -107,7 +95,10 @@ def _cluster_through_database(
     with place_to_wait() as may_wait:
         if not may_wait:
             raise Unavailable("busy")
-        search = starting.store(documents, owner="", query=query, requests=[], kept=False)
+        # If this process is killed, the list goes once every attempt at it has had its time.
+        config = settings.CONFIG
+        seconds = housekeeping.MOST_ATTEMPTS * (config.queue_timeout + config.task_timeout)
+        search = starting.store(documents, owner="", query=query, requests=[], only_for=seconds)
         try:
             (grouping,) = starting.group(search, [request], filters=filters)
             while not wait(search, [grouping], seconds=60).finished:

@@ -16,6 +16,7 @@ from clustering import Corpus, Document
 from clustering.methods import tcis
 from searchclust.searches import computing, running
 from searchclust.searches.models import Embeddings, Grouping, Job, Search, Status
+from searchclust.startup import give_back_memory
 
 Fields = dict[str, Any]
 
@@ -68,9 +69,11 @@ def make(
             outcome = problem["code"]
         running.log(search.pk, "group", began, method=fields["method"], outcome=outcome)
     signal()
+    if corpus is not None and corpus.embeddings is not None:
+        give_back_memory()
 
 
-def load_embeddings(search: Search, corpus: Corpus, subset: Sequence[int] | None) -> None:
+def _load_embeddings(search: Search, corpus: Corpus, subset: Sequence[int] | None) -> None:
     stored = Embeddings.objects.filter(search=search, language=corpus.language).first()
     if stored:
         array = np.load(io.BytesIO(stored.array), allow_pickle=False)
@@ -79,7 +82,7 @@ def load_embeddings(search: Search, corpus: Corpus, subset: Sequence[int] | None
 
 def _result(search: Search, corpus: Corpus, fields: Fields, subset: list[int] | None) -> Fields:
     if fields["method"] == "deep" and corpus.embeddings is None:
-        load_embeddings(search, corpus, subset)
+        _load_embeddings(search, corpus, subset)
     # Explained groupings are compared by time, so none may lean on what another has cached.
     own = replace(corpus) if fields["explain"] else corpus
     had_embeddings = corpus.embeddings is not None

@@ -67,9 +67,9 @@ def store(
     result: Clustering | None = None,
     requests: Sequence[Request] = BY_DEFAULT,
     kept: bool = True,
-    copy_of: Search | None = None,
+    only_for: float | None = None,
 ) -> Search:
-    """Store a given list. One that is a `copy_of` a search stays bound by its source's terms."""
+    """Store a given list until it is deleted, or `only_for` so many seconds."""
     check_documents(documents)
     search = Search(
         owner=owner,
@@ -77,7 +77,7 @@ def store(
         name=one_line(name),
         meta=meta or {},
         kept=kept,
-        storable_until=copy_of.storable_until if copy_of else None,
+        storable_until=after(only_for) if only_for else None,
         **Search.done(),
         count=len(documents),
         outcome="complete" if documents else "empty",

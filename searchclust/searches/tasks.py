@@ -5,7 +5,6 @@ from typing import Any
 
 from django.utils.module_loading import import_string
 
-import clustering
 from searchclust.celery import app
 from searchclust.searches import (
     computing,
@@ -31,7 +30,9 @@ def advance(search_id: str, address: str) -> None:
     with running.database(f"search={search_id}"), running.holding(search_id):
         search = stored.first()
         if search and search.status == Status.QUEUED:
-            if not (answered := fetching.fetch(search, signal)):
+            with running.time_limit():
+                answered = fetching.fetch(search, signal)
+            if not answered:
                 return
             for other in set(answered) - {search_id}:
                 signals.send(address, other)
@@ -79,17 +80,9 @@ def _make(search: Search, batch: list[grouping.Fields], address: str) -> None:
             dispatch.send("advance", next_id, address)
 
 
-def _run_job(
-    job: str, search_id: str | None, subset: list[int] | None, arguments: dict[str, Any]
-) -> Any:
+def _run_job(job: str, arguments: dict[str, Any]) -> Any:
     function = import_string(job) if job.startswith("searchclust.") else None
     if function is None or not hasattr(function, "is_worker_job"):
         raise LookupError(f"{job} is not a worker job")
-    if not search_id:
-        with computing.taking_turns():
-            return function(**arguments)
-    search = Search.objects.get(pk=search_id)
-    corpus = clustering.prepare(lists.documents(search, subset), search.query)
-    grouping.load_embeddings(search, corpus, subset)
     with computing.taking_turns():
-        return function(corpus, **arguments)
+        return function(**arguments)

@@ -1,4 +1,5 @@
 import dataclasses
+import sys
 from datetime import timedelta
 
 import pytest
@@ -6,7 +7,7 @@ from django.utils import timezone
 
 from clustering import InputError
 from searchclust import sources
-from searchclust.searches import housekeeping, service
+from searchclust.searches import calls, computing, dispatch, housekeeping, keeping, service
 from searchclust.searches.middleware import OWNER_COOKIE
 from searchclust.searches.models import Chunk, Grouping, Search
 
@@ -79,10 +80,24 @@ def test_a_search_deleted_while_it_waits_is_not_brought_back(messages):
 def test_results_go_when_their_sources_terms_say_so(terms, later):
     terms(keep_seconds=3600)
     found = search()
-    service.store(service.documents(found), owner="bob", copy_of=found)
     for hold in (service.pin, service.keep):
         with pytest.raises(InputError, match="terms"):
             hold(found)
+    later(minutes=61)
+    housekeeping.remove_expired()
+    assert not Search.objects.exists()
+
+
+def test_a_long_list_sent_to_the_api_goes_soon_even_if_its_server_dies(
+    documents, later, monkeypatch
+):
+    monkeypatch.setattr(computing, "is_large", lambda *_: True)
+    monkeypatch.setattr(calls, "wait", lambda *_, **__: sys.exit())
+    monkeypatch.setattr(dispatch, "send", lambda *_: True)
+    monkeypatch.setattr(keeping, "delete", lambda _: None)
+    with pytest.raises(SystemExit):
+        service.cluster(documents)
+    assert Search.objects.exists()
     later(minutes=61)
     housekeeping.remove_expired()
     assert not Search.objects.exists()

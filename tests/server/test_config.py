@@ -58,11 +58,13 @@ def test_the_docs_name_every_setting():
     assert [name for name in names if f"`{name}`" not in page] == []
 
 
-def test_a_logged_error_gives_its_place_but_not_its_message():
+@pytest.mark.parametrize("logger", ["searchclust.searches", "celery.app.trace"])
+def test_a_logged_error_gives_its_place_but_not_its_message(logger):
     query = "a private query"
     try:
         raise KeyError(query)
-    except KeyError:
-        record = logging.makeLogRecord({"msg": "failed", "exc_info": sys.exc_info()})
+    except KeyError as error:
+        message = f"Task raised {error!r}" if "celery" in logger else "failed"
+        record = logging.makeLogRecord({"name": logger, "msg": message, "exc_info": sys.exc_info()})
     line = logs.Discreet().format(record)
     assert "KeyError" in line and "test_config.py" in line and query not in line

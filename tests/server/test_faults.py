@@ -114,16 +114,18 @@ def test_without_a_worker_searches_fail_with_the_reason_until_one_comes(start_si
 
 STUCK_WORKER = """
 import threading, clustering
-from searchclust import startup, worker
+from searchclust import sources, startup, worker
 startup.start_django()
-clustering.run = lambda *_, **__: threading.Event().wait()
+{step} = lambda *_, **__: threading.Event().wait()
 worker.work()
 """
 
 
-def test_a_task_that_never_ends_fails_at_its_time_limit_and_ends_its_worker(start_site):
+@pytest.mark.parametrize("step", ["clustering.run", "sources.fetch"])
+def test_a_task_that_never_ends_fails_at_its_time_limit_and_ends_its_worker(start_site, step):
     site = start_site(workers=0, SEARCHCLUST_TASK_TIMEOUT=1, **QUICK_TO_NOTICE)
-    worker = subprocess.Popen([sys.executable, "-c", STUCK_WORKER], env=site.environment)
+    program = STUCK_WORKER.format(step=step)
+    worker = subprocess.Popen([sys.executable, "-c", program], env=site.environment)
     site.processes.append(worker)
     search_id = site.await_workers(1).start_search("java", source="examples")
     assert "limit of 1 seconds" in site.finished(search_id)["error"]

@@ -6,6 +6,7 @@ import socket
 import psutil
 import pytest
 
+from tests.support.servers import eventually
 from tests.support.site import children
 
 
@@ -47,6 +48,7 @@ def test_damaged_data_files_are_named_and_searches_go_on_without_them(new_site):
     [
         ({"SEARCHCLUST_EXPIRY_DAYS": "soon"}, "SEARCHCLUST_EXPIRY_DAYS"),
         ({"SEARCHCLUST_SOURCES": "nowhere"}, "SEARCHCLUST_SOURCES"),
+        ({"SEARCHCLUST_CARROT2_TEMPLATES": "nowhere"}, "SEARCHCLUST_CARROT2_TEMPLATES"),
     ],
 )
 def test_a_bad_setting_stops_the_start_with_one_line(new_site, settings, cause):
@@ -65,6 +67,13 @@ def test_a_port_that_is_taken_stops_the_start(new_site):
     site = new_site()
     with socket.create_server(("127.0.0.1", site.port)):
         assert f"cannot listen on 127.0.0.1:{site.port}" in refusal(site)
+
+
+def test_of_two_starts_at_once_on_one_port_the_second_says_that_it_is_taken(new_site):
+    site = new_site()
+    servers = [site.launch("serve", "--workers", "0") for _ in range(2)]
+    assert eventually(lambda: [each.returncode for each in servers if each.poll()]) == [2]
+    assert "cannot listen" in site.log and "Traceback" not in site.log
 
 
 def refusal(site):
