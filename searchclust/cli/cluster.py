@@ -10,16 +10,9 @@ from click.core import ParameterSource
 import clustering
 from clustering import Clustering, InputError
 from searchclust import formats
+from searchclust.cli.notes import note, note_missing, progress_bar, reading_notes
 from searchclust.cli.options import method_options, read_file, reading_options
-from searchclust.cli.output import (
-    Output,
-    check_target,
-    note,
-    note_missing,
-    output_options,
-    progress_bar,
-    reading_notes,
-)
+from searchclust.cli.output import Output, check_target, output_options
 from searchclust.formats.messages import excerpt
 
 

@@ -7,8 +7,8 @@ import click
 
 from clustering import InputError
 from searchclust import formats
+from searchclust.cli.notes import note, printable, reading_notes
 from searchclust.cli.options import read_file, reading_options
-from searchclust.cli.output import note, printable, reading_notes
 from searchclust.sources import library
 from searchclust.sources.library.filling import with_progress
 from searchclust.sources.library.indexing import Added, Writer

@@ -12,8 +12,9 @@ from tqdm import tqdm
 import clustering
 from clustering import InputError
 from searchclust import formats, sources
+from searchclust.cli.notes import note, note_missing
 from searchclust.cli.options import Command, method_options, read_file
-from searchclust.cli.output import Output, check_target, note, note_missing, output_options
+from searchclust.cli.output import Output, check_target, output_options
 from searchclust.formats import gold
 from searchclust.sources import Results, Source, SourceError, library
 
