@@ -95,7 +95,7 @@ def _text_format(text: str, suffix: str, options: Options) -> str:
     if XML_START.match(text):
         return "xml"
     named = format_of(suffix)
-    if named and named.name in ("csv", "json", "xml"):
+    if named and named.readable and named.name not in ("xlsx", "lines"):
         return named.name
     return "csv" if READERS["csv"].module.is_table(text, options) else "lines"
 
