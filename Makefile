@@ -9,7 +9,7 @@ PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-anno
 	--custom-compile-command 'make requirements'
 CATALOGUES := $(wildcard searchclust/locale/*/LC_MESSAGES/*.po)
 
-.PHONY: install run test lint check-package requirements vendor
+.PHONY: install run test lint check-package requirements translations vendor
 
 install: .venv/.project
 
@@ -35,6 +35,10 @@ check-package: .venv/.tools
 requirements: | .venv/.tools
 	$(PIN) $(UPGRADE) pyproject.toml --output-file requirements.txt
 	$(PIN) $(UPGRADE) --group dev --constraint requirements.txt --output-file requirements-dev.txt
+
+# Updates the Chinese catalogue from the code, and lists what is still untranslated.
+translations: .venv/.tools
+	$(BIN)/python scripts/translations.py
 
 # Bundles what package.json pins into static/vendor/, which is committed. Only this needs Node.js.
 vendor:
