@@ -14,8 +14,9 @@ import subprocess
 import sys
 from contextlib import redirect_stdout
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
+from urllib.parse import unquote
 
 import click
 import pytest
@@ -140,16 +141,29 @@ def test_blocks_that_are_not_run_are_at_least_well_formed(path):
             assert not list(unknown_words(block.code)), place
 
 
+def anchors_of(path):
+    """As GitHub makes them from the headings."""
+    pairs = pairwise(MarkdownIt().parse(path.read_text("utf-8")))
+    headings = (text.content for tag, text in pairs if tag.type == "heading_open")
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(target, page):
+    name, _, anchor = unquote(target).partition("#")
+    path = page.parent / name if name else page
+    return path.exists() and (not anchor or anchor in anchors_of(path))
+
+
 @each_page
-def test_links_lead_to_files_that_exist(path):
+def test_links_lead_to_files_and_headings_that_exist(path):
     inline = (
         part
         for token in MarkdownIt().parse(path.read_text("utf-8"))
         for part in token.children or ()
     )
     targets = [part.attrs.get("href") or part.attrs.get("src") for part in inline if part.attrs]
-    local = [target.partition("#")[0] for target in targets if ":" not in target]
-    assert [target for target in local if not (path.parent / target).exists()] == []
+    local = [target for target in targets if ":" not in target]
+    assert [target for target in local if not leads_somewhere(target, path)] == []
 
 
 def test_a_wrong_example_is_caught(tmp_path):
