@@ -129,6 +129,7 @@ def build_corpus(
     tokens = tokens.without(find_furniture(words, tokens.terms, tokens.opens))
     vocabulary, term_of = build_vocabulary(words, counts, scripts, language, query, word_filter)
     tokens = tokens._replace(terms=term_of[tokens.terms])
+    vocabulary = vocabulary.with_names_found(tokens.terms, tokens.opens)
 
     def terms_in(phrase: str) -> list[int]:
         return vocabulary.find(segment(phrase).words)

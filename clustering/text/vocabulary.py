@@ -2,8 +2,9 @@
 
 from bisect import bisect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from clustering.text.segmenting import segment
 # Keeps the stop word "will" apart from the stem of "willing", and sorts before any stem.
 _STOP = " "
 _AFTER_DIGITS = ":"
+_NAME_USES = 3
+_NAME_SHARE = 0.7
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,14 @@ class Vocabulary:
     def stop_words(self, words: Iterable[str]) -> Flags:
         """(terms,): which terms are these stop words."""
         return _flags(self.numbers, (_STOP + word for word in words))
+
+    def with_names_found(self, terms: Ints, opens: Flags) -> Self:
+        """With weak words that mostly follow the query taken for names: Apple Pay, Vitamin D."""
+        following = terms[1:][self.is_query[terms[:-1]] & ~opens[1:]]
+        after_query = np.bincount(following, minlength=len(self))
+        uses = np.bincount(terms, minlength=len(self))
+        is_name = after_query >= np.maximum(_NAME_SHARE * uses, _NAME_USES)
+        return replace(self, is_generic=self.is_generic & ~is_name, is_weak=self.is_weak & ~is_name)
 
     def find(self, words: list[str]) -> list[int]:
         """The term of each folded word, or -1 for a stop word or one that the list lacks."""

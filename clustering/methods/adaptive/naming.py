@@ -8,7 +8,6 @@ from clustering.arrays import TINY, Floats, Ints, entry_rows, tally
 from clustering.labels import joined, phrase_label
 from clustering.text.corpus import Corpus
 
-_PRECISION = 0.7
 # The weight of a phrase's words, taken apart, against the phrase as it stands.
 _WORDS = 0.75
 _WEAK_WORD = 0.2
@@ -81,9 +80,8 @@ class Namer:
         """(groups, phrases): about how many of the group's documents a phrase speaks for."""
 
         def telling(inside: Floats, everywhere: Ints) -> Floats:
-            # Powers of exact zeros are slow.
-            inside = inside + TINY
-            return inside * (inside / np.maximum(everywhere, 1, dtype=np.float32)) ** _PRECISION
+            """Count times precision, and never an exact zero, whose powers are slow."""
+            return inside * inside / np.maximum(everywhere, 1, dtype=np.float32) + TINY
 
         holders, counts = self.corpus.phrases.docs, self.corpus.counts
         inside = tally(groups[holders.indices], entry_rows(holders), (len(least), holders.shape[0]))

@@ -253,6 +253,32 @@ CASES = {
                 iOS layouts | Constraints clash.""",
         },
     ),
+    "a generic word that follows the query is a name": (
+        "amazon",
+        {
+            "Amazon Web Services": """
+                Amazon Web Services outage | One region went dark.
+                Learning Amazon Web Services | Start with storage.
+                Amazon Web Services bills | Idle machines add up.""",
+            "Amazon Pay": """
+                Amazon Pay refunds | They take five days.
+                Checkout with Amazon Pay | No card to type.
+                Amazon Pay for merchants | Fees compared.""",
+        },
+    ),
+    "a letter or number that follows the query is a name": (
+        "vitamin",
+        {
+            "Vitamin D": """
+                Vitamin D in winter | Sunlight is scarce.
+                Vitamin D and bones | Calcium needs it.
+                Testing for vitamin D | One drop of blood.""",
+            "Vitamin C": """
+                Vitamin C serum | Keep the bottle dark.
+                Vitamin C and colds | Trials disagree.
+                Too much vitamin C | Stomachs complain.""",
+        },
+    ),
     "Simplified and Traditional are one": (
         "旅游",
         {
