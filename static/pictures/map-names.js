@@ -15,25 +15,43 @@ const CLOUD = 400;
 // Where a name is tried, in its own widths and heights from the thickest place.
 const SHIFTS = [0, -0.5, 0.5, -1, 1, -1.5, 1.5, -2, 2, -3, 3].flatMap((down) => [0, -0.4, 0.4].map((right) => [right, down]));
 
-/** Marks for the names that have room. `onScreen(item)` gives the points of a folder's dots. */
-export function placeNames(store, folders, onScreen, area, zoom) {
+/**
+ * For one view of the map, a function from a folder to its dots in sight, their thickest place and
+ * how many it has in all. `onScreen(item)` gives the dots' points. Each folder is worked out once.
+ */
+export function surveyor(onScreen, { width, height }) {
+  const known = new Map();
+  return (item) => {
+    if (!known.has(item.id)) {
+      const all = onScreen(item);
+      const points = all.filter(([x, y]) => x > 0 && x < width && y > 0 && y < height);
+      known.set(item.id, { points, total: all.length, centre: points.length ? thickest(points) : null });
+    }
+    return known.get(item.id);
+  };
+}
+
+/** Marks for the names that have room. */
+export function placeNames(store, folders, survey, area, zoom) {
   const { width, height } = area;
-  const inSight = (item) => onScreen(item).filter(([x, y]) => x > 0 && x < width && y > 0 && y < height);
-  const everyPoint = folders.flatMap(inSight);
-  const obstacles = everyPoint.length > CLOUD ? [] : everyPoint;
+  const inSight = folders.reduce((sum, item) => sum + survey(item).points.length, 0);
+  const obstacles = inSight > CLOUD ? [] : folders.flatMap((item) => survey(item).points);
   const heaviest = Math.max(...folders.map(({ weight }) => weight));
   const [taken, marks] = [[], []];
   let spare = MOST_COVERED * Math.max(width * height, 250_000);
 
   for (const { item, level, isWanted } of candidates(store, folders, zoom)) {
     if (spare < 0 && !isWanted) continue;
-    const points = inSight(item);
+    const { points, total, centre } = survey(item);
     // A name on a folder's few strays would mislead.
-    if (!points.length || 3 * points.length < Math.min(onScreen(item).length, everyPoint.length)) continue;
+    if (!points.length || 3 * points.length < Math.min(total, inSight)) continue;
     const [size, weight] = level ? [11, 500] : [11 + Math.min(width / 130, 4) * Math.sqrt(item.weight / heaviest), 700];
-    const line = shortened(item.label, Math.min(LONGEST_EMS, (0.48 * width) / size), weight);
+    const room = Math.min(LONGEST_EMS, (0.48 * width) / size);
+    // Of a label in several parts, the first one whole reads better than a stump of the second.
+    const name = widthOf(item.label, weight) > room ? item.label.replace(/(, |、| \+ ).*/, "…") : item.label;
+    const line = shortened(name, room, weight);
     const plate = { width: size * (widthOf(line, weight) + 1.1), height: 1.65 * size };
-    const box = findRoom(plate, thickest(points), taken, obstacles, area);
+    const box = findRoom(plate, centre, taken, obstacles, area);
     if (!box) continue;
     taken.push(box);
     spare -= box.width * box.height;

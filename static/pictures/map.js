@@ -1,9 +1,9 @@
 // Results as dots, near those that they resemble. The worker places them, whatever their folders.
-import { element, findAll } from "../js/dom.js";
+import { element } from "../js/dom.js";
 import { select, zoom, zoomIdentity } from "../vendor/d3.js";
 import { Frame } from "./frame.js";
 import { folderItems, isWithin, resultItem } from "./items.js";
-import { placeNames } from "./map-names.js";
+import { placeNames, surveyor } from "./map-names.js";
 import { regionOf } from "./map-regions.js";
 import { round, svg, text } from "./svg.js";
 
@@ -22,12 +22,14 @@ function places() {
 }
 
 export function mount(container, store) {
-  const [ground, names] = [svg("g"), svg("g")];
+  const [regionLayer, allDots, selectedDots, names] = [svg("g"), svg("g"), svg("g"), svg("g")];
+  const dotLayer = svg("g", {}, allDots, selectedDots);
+  const ground = svg("g", {}, regionLayer, dotLayer);
   const ring = svg("circle", { class: "ring", r: 0 });
   const zooming = zoom().scaleExtent([1, MOST_ZOOM]).filter(isGesture).clickDistance(4).on("zoom", move);
   const frame = new Frame(container, store, "map", {
     draw,
-    changed: (change) => change === "selection" && placed && drawSelection(),
+    changed: (change) => change === "selection" && dots && reselect(),
     open,
     itemAt,
     zoomIn,
@@ -37,7 +39,7 @@ export function mount(container, store) {
   // Until the map is zoomed, a finger on it scrolls the page.
   const allowScrolling = () => canvas.style("touch-action", view.k > 1 ? "none" : "pan-y");
   let view = zoomIdentity;
-  let placed, pointOf, folders, dots, dotSize, spacing;
+  let placed, pointOf, folders, dots, highlighted, dotSize, spacing, survey;
 
   frame.canvas.append(ground, ring, names);
   frame.canvas.addEventListener("pointerleave", () => ring.setAttribute("r", 0));
@@ -82,46 +84,64 @@ export function mount(container, store) {
       const d = regionOf(pointsOf(item), width, height, spacing);
       return svg("path", { class: "region", "data-colour": item.colour, "data-id": item.id, d });
     });
-    ground.replaceChildren(svg("g", {}, ...regions), svg("g"));
+    dots = coloursOf(folders);
+    regionLayer.replaceChildren(...regions);
+    allDots.replaceChildren(...dotPaths(dots));
     frame.say(folders.length ? "" : text("nothing"));
     drawSelection();
+    move({ transform: view });
   }
 
   function pointsOf({ docs }) {
     return docs.map((position) => pointOf.get(position)).filter(Boolean);
   }
 
-  /** One path holds a folder's dots, so that ten thousand are a few dozen elements. */
-  function drawSelection() {
-    if (!pointOf) return;
-    const listed = new Set(store.shown());
-    // A result in several folders takes the colour of a selected one, or else of its first.
-    const ranked = [...folders.filter(({ id }) => store.selected.has(id)), ...folders].reverse();
-    dots = new Map(ranked.flatMap(({ docs, colour }) => docs.filter((at) => pointOf.has(at)).map((at) => [at, colour])));
-    const paths = [false, true].flatMap((isListed) => {
-      const some = [...dots].filter(([position]) => listed.has(position) === isListed);
-      return [...Map.groupBy(some, ([, colour]) => colour)].map(([colour, members]) => {
-        const d = members.map(([position]) => `M${pointOf.get(position).map(round)}h.01`).join("");
-        return svg("path", { class: isListed ? "dots" : "dots faded", "data-colour": colour, d });
-      });
+  /** A result in several of these folders takes the colour of the first. */
+  function coloursOf(items) {
+    const colours = new Map();
+    for (const { docs, colour } of items.toReversed()) {
+      for (const position of docs) if (pointOf.has(position)) colours.set(position, colour);
+    }
+    return colours;
+  }
+
+  /** One path holds a colour's dots, so that ten thousand are a dozen elements. */
+  function dotPaths(colours) {
+    return [...Map.groupBy(colours, ([, colour]) => colour)].map(([colour, members]) => {
+      const d = members.map(([position]) => `M${pointOf.get(position).map(round)}h.01`).join("");
+      return svg("path", { class: "dots", "data-colour": colour, d });
     });
-    ground.lastChild.replaceChildren(...paths);
-    for (const region of findAll(".region", ground)) {
+  }
+
+  /** All dots fade, and the selected ones are drawn again over them: the rest are not remade. */
+  function drawSelection() {
+    highlighted = coloursOf(folderItems(store, store.selectedFolders()));
+    selectedDots.replaceChildren(...dotPaths(highlighted));
+    for (const path of allDots.children) path.classList.toggle("faded", store.selected.size > 0);
+    for (const region of regionLayer.children) {
       const holdsSelection = [...store.selected].some((id) => isWithin(store, id, region.dataset.id));
       region.classList.toggle("faded", store.selected.size > 0 && !holdsSelection);
     }
-    move({ transform: view });
+  }
+
+  function drawNames() {
+    frame.show(placeNames(store, folders, survey, frame, view.k), names);
+  }
+
+  function reselect() {
+    drawSelection();
+    drawNames();
   }
 
   function move({ transform }) {
     view = transform;
     if (!dots) return;
     ground.setAttribute("transform", view);
-    ground.firstChild.setAttribute("stroke-width", 1 / view.k);
-    ground.lastChild.setAttribute("stroke-width", sizeOnScreen() / view.k);
+    regionLayer.setAttribute("stroke-width", 1 / view.k);
+    dotLayer.setAttribute("stroke-width", sizeOnScreen() / view.k);
     ring.setAttribute("r", 0);
-    const onScreen = (item) => pointsOf(item).map((point) => view.apply(point));
-    frame.show(placeNames(store, folders, onScreen, frame, view.k), names);
+    survey = surveyor((item) => pointsOf(item).map((point) => view.apply(point)), frame);
+    drawNames();
     frame.allowZoom({ zoomIn: view.k < MOST_ZOOM, zoomOut: view.k > 1 });
     allowScrolling();
   }
@@ -166,7 +186,7 @@ export function mount(container, store) {
     if (nearest === null) return null;
     ring.setAttribute("transform", `translate(${view.apply(pointOf.get(nearest))})`);
     const homes = folders.filter(({ docs }) => docs.includes(nearest)).map(({ label }) => label);
-    const item = resultItem(store, nearest, dots.get(nearest));
+    const item = resultItem(store, nearest, highlighted.get(nearest) ?? dots.get(nearest));
     return { ...item, details: [homes.join(" · "), ...item.details] };
   }
 
