@@ -38,7 +38,7 @@ def start_django() -> None:
 
 
 def give_back_memory() -> None:
-    """glibc keeps what loading or running a model has freed, which is tens of megabytes."""
+    """glibc keeps what a model or a long list has freed, which can be hundreds of megabytes."""
     if _GLIBC:
         _GLIBC.malloc_trim(0)
 

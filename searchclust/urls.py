@@ -1,6 +1,9 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from searchclust.health import healthz
+from searchclust.searches.middleware import server_error
+
+handler500 = server_error
 
 urlpatterns: list[URLPattern | URLResolver] = [
     path("healthz", healthz, name="healthz"),

@@ -68,10 +68,11 @@ def _recent_answer(search: Search) -> sources.Results | None:
     seconds = min(source.reuse_seconds for source in sources.choose(search.sources))
     same = Search.objects.filter(fetch_key=search.fetch_key, outcome="complete")
     earlier = same.filter(fetched__gt=after(-seconds)).first() if seconds else None
-    if not earlier:
+    documents = lists.documents(earlier) if earlier else []
+    # Its owner may have deleted it just now.
+    if not earlier or len(documents) != earlier.count:
         return None
     notices = list(map(sources.Notice.from_dict, earlier.notices))
-    documents = lists.documents(earlier)
     return sources.Results(documents, "complete", earlier.answered, notices, earlier.matches)
 
 

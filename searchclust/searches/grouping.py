@@ -16,7 +16,6 @@ from clustering import Corpus, Document
 from clustering.methods import tcis
 from searchclust.searches import computing, running
 from searchclust.searches.models import Embeddings, Grouping, Job, Search, Status
-from searchclust.startup import give_back_memory
 
 Fields = dict[str, Any]
 
@@ -69,8 +68,6 @@ def make(
             outcome = problem["code"]
         running.log(search.pk, "group", began, method=fields["method"], outcome=outcome)
     signal()
-    if corpus is not None and corpus.embeddings is not None:
-        give_back_memory()
 
 
 def _load_embeddings(search: Search, corpus: Corpus, subset: Sequence[int] | None) -> None:

@@ -18,6 +18,7 @@ from searchclust.files.models import Upload
 from searchclust.searches import dispatch, keeping, signals
 from searchclust.searches.models import UNFINISHED, Grouping, Job, Search, Status, Worker, after
 from searchclust.searches.problems import Problem, problem
+from searchclust.startup import give_back_memory
 
 logger = logging.getLogger(__name__)
 
@@ -31,7 +32,8 @@ _worker_seen = time.monotonic()
 
 def start() -> None:
     timeout = settings.CONFIG.worker_timeout
-    for chore, pause in ((look_after_jobs, timeout / 15), (remove_expired, 4 * timeout)):
+    pauses = {look_after_jobs: timeout / 15, remove_expired: 4 * timeout, give_back_memory: 60}
+    for chore, pause in pauses.items():
         threading.Thread(target=_repeat, args=(chore, pause), daemon=True).start()
 
 

@@ -3,13 +3,17 @@
 import hashlib
 import logging
 import secrets
+import sys
 from collections.abc import Callable
 
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.views import defaults
 
+from searchclust.access.refusals import is_for_programs
 from searchclust.searches.problems import Unavailable
 
 logger = logging.getLogger(__name__)
@@ -67,16 +71,27 @@ class UnavailableMiddleware:
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, OperationalError):
-            logger.error("the database failed: %s", error)
-            error = Unavailable("storage")
-        if not isinstance(error, Unavailable):
-            return None
-        response: HttpResponse
-        if request.path.startswith(("/api/", "/service/")) or not request.accepts("text/html"):
-            response = JsonResponse({"error": str(error), "code": error.code})
-        else:
-            response = HttpResponse(render_to_string("503.html", {"message": str(error)}, request))
-        response.status_code = 503
-        response["Retry-After"] = "5"
-        return response
+        return _unavailable(request, error)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """The database may also fail before any view, as a session or a token is looked up."""
+    return _unavailable(request, sys.exception()) or defaults.server_error(request)
+
+
+def _unavailable(request: HttpRequest, error: BaseException | None) -> HttpResponse | None:
+    if isinstance(error, OperationalError):
+        logger.error("the database failed: %s", error)
+        error = Unavailable("storage")
+        # Or the page would ask the database who is logged in.
+        request.user = AnonymousUser()
+    if not isinstance(error, Unavailable):
+        return None
+    response: HttpResponse
+    if is_for_programs(request) or not request.accepts("text/html"):
+        response = JsonResponse({"error": str(error), "code": error.code})
+    else:
+        response = HttpResponse(render_to_string("503.html", {"message": str(error)}, request))
+    response.status_code = 503
+    response["Retry-After"] = "5"
+    return response

@@ -20,10 +20,13 @@ from searchclust.searches import problems
 from searchclust.searches.models import Grouping, Search, Status, after
 from searchclust.searches.waiting import release_database
 from searchclust.sources import SourceError
+from searchclust.startup import give_back_memory
 
 logger = logging.getLogger(__name__)
 
 REPORT_SECONDS = 0.2
+# Lighter work leaves little memory behind, and the next search would only ask for it again.
+HEAVY_SECONDS = 0.05
 
 Signal = Callable[[], None]
 
@@ -82,10 +85,13 @@ def database(subject: str) -> Iterator[None]:
 @contextmanager
 def time_limit() -> Iterator[None]:
     started[threading.get_ident()] = time.monotonic()
+    computed = time.thread_time()
     try:
         yield
     finally:
         del started[threading.get_ident()]
+        if time.thread_time() - computed > HEAVY_SECONDS:
+            give_back_memory()
 
 
 def reporter(jobs: QuerySet[Any], signal: Signal, pause: float = REPORT_SECONDS) -> Progress:

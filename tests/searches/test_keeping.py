@@ -115,6 +115,13 @@ def test_a_source_that_asks_for_it_is_not_asked_the_same_twice(terms, later):
     assert len(asked) == 2
 
 
+def test_an_answer_that_is_deleted_as_it_is_reused_is_fetched_again(terms):
+    terms(reuse_seconds=3600)
+    first = search()
+    first.chunks.all().delete()
+    assert len(service.documents(search("bob"))) == service.find(first.id).count > 0
+
+
 def test_refreshing_makes_a_new_search_and_leaves_the_old(documents):
     old = service.start_search("java", "examples", owner="ann", requests=[service.Request("stc")])
     new = service.refresh(old, "bob")

@@ -75,3 +75,17 @@ def test_the_site_says_that_its_database_is_down_and_recovers(site, postgres_ser
     assert health.status_code == 503 and health.json()["database"] is False
     eventually(lambda: site.get("/healthz").ok)
     assert is_done(site, earlier) and is_done(site, site.start_search("plain"))
+
+
+def test_with_login_a_database_that_is_down_is_a_503_too(start_site, postgres_server):
+    login = {"ACCESS": "login", "ALLOWED_HOSTS": "localhost", "HTTPS": "false", "WORKER_TIMEOUT": 1}
+    settings = {f"SEARCHCLUST_{name}": value for name, value in login.items()}
+    site = start_site(workers=0, DATABASE_URL=postgres_server.new_database(), **settings)
+    postgres_server.stop()
+    try:
+        page = site.get("/", cookies={"sessionid": "a" * 32})
+        reply = site.get("/api/methods", headers={"Authorization": "Bearer sc_a"})
+    finally:
+        postgres_server.start()
+    assert page.status_code == 503 and "database cannot be reached" in page.text
+    assert reply.status_code == 503 and reply.json()["code"] == "storage"

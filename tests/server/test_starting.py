@@ -2,6 +2,8 @@
 
 import signal
 import socket
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -81,3 +83,12 @@ def refusal(site):
     (line,) = run.stderr.splitlines()
     assert run.returncode == 2
     return line
+
+
+def test_a_worker_loads_none_of_the_apis_libraries(new_site):
+    program = (
+        "import sys; from searchclust import startup; startup.start_django();"
+        "import searchclust.searches.tasks; print(*{'ninja', 'pydantic'} & set(sys.modules))"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program], env=new_site().environment)
+    assert loaded.split() == []
