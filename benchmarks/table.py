@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import click
 
+from searchclust.markdown import table
+
 
 def echo_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    rule = ["---", *["---:"] * (len(header) - 1)]
-    for cells in (header, rule, *rows):
-        click.echo(f"| {' | '.join(cells)} |")
-    click.echo()
+    click.echo(table(header, rows, figures=True) + "\n")

@@ -1,6 +1,8 @@
 """Array idioms that the methods share."""
 
+from collections.abc import Sequence
 from copy import copy
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +30,26 @@ def count_pairs(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csr
     row_starts = keys.searchsorted(np.arange(shape[0] + 1) * shape[1])
     counts = (edges[1:] - edges[:-1]).astype(np.float32)
     return sparse.csr_array((counts, keys % max(shape[1], 1), row_starts), shape=shape)
+
+
+def flatten(rows: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray]:
+    """Where each row starts, and all the rows end to end."""
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    return starts, np.fromiter(chain.from_iterable(rows), np.int32)
+
+
+def incidence(starts: np.ndarray, columns: np.ndarray, width: int) -> sparse.csr_array:
+    """A matrix of ones: row i has them in `columns[starts[i]:starts[i + 1]]`."""
+    ones = np.ones(len(columns), np.float32)
+    return sparse.csr_array((ones, columns.copy(), starts.copy()), (len(starts) - 1, width))
+
+
+def ranks(groups: Ints, values: np.ndarray) -> Ints:
+    """Each value's place in its group, the least first."""
+    order = np.lexsort((values, groups))
+    places = np.empty(len(groups), np.intp)
+    places[order] = np.arange(len(groups)) - groups[order].searchsorted(groups[order])
+    return places
 
 
 def with_data(matrix: sparse.csr_array, data: Floats) -> sparse.csr_array:

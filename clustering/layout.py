@@ -6,7 +6,7 @@ from scipy.linalg import eigh
 from scipy.spatial import KDTree
 from threadpoolctl import threadpool_limits
 
-from clustering.arrays import TINY, Floats, Ints, entry_rows
+from clustering.arrays import TINY, Floats, Ints, entry_rows, ranks
 from clustering.methods.adaptive import compare, grouping
 from clustering.text.corpus import Corpus
 
@@ -109,9 +109,7 @@ def _hosts(halves: grouping.Halves, affinities: sparse.csr_array) -> Ints:
 
 def _around(anchors: Floats, hosts: Ints) -> Floats:
     """Each anchor's guests, set around it like the seeds of a sunflower."""
-    order = np.argsort(hosts, kind="stable")
-    seats = np.empty_like(hosts)
-    seats[order] = np.arange(len(hosts)) - hosts[order].searchsorted(hosts[order])
+    seats = ranks(hosts, np.arange(len(hosts)))
     return anchors[hosts] + _spiral(seats) * 0.6 * _elbow_room(len(hosts))
 
 

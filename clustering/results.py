@@ -8,7 +8,7 @@ from typing import Any, Self
 
 @dataclass
 class Folder:
-    """`docs` are 0-based positions in the input, in rank order; sub-folders hold some of them.
+    """`docs` index the input list, ascending; each of the sub-folders holds some of them.
 
     `fit` (0 to 1, one for each of `docs`), `words` (the most telling ones) and `marks` (the
     label's words as the documents write them) may be empty until `describe` fills them.
@@ -44,10 +44,11 @@ class Folder:
 
 @dataclass
 class Clustering:
-    """Each document is in at least one of `clusters`, or else in `other`.
+    """`clusters` are the top folders, and `other` the documents that none of them holds.
 
-    `ms` runs from raw text to labelled folders. `missing` names the data files that the method
-    did without. `marks` are the query's words as the documents write them, filled by `describe`.
+    `ms` is the time taken, preparing the text included. `missing` names the data files that the
+    method did without.
+    `marks` are the query's words as the documents write them, filled by `describe`.
     `explanation` is the method's own account of its steps, if it was asked for one.
     """
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from clustering import COMMON_PARAMETERS, METHODS
 from clustering.parameters import Parameter
+from searchclust.markdown import table
 
 _OPENING = """\
 # Parameters
@@ -22,11 +23,11 @@ def reference() -> str:
 
 
 def _table(parameters: Iterable[Parameter]) -> str:
-    rows = [("Name", "Default", "Range", "Meaning"), ("---",) * 4]
+    rows = []
     for parameter in parameters:
         default = {None: "auto", (): "none"}.get(parameter.default, str(parameter.default))
         rows.append((f"`{parameter.name}`", default, _range(parameter), parameter.meaning))
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return table(("Name", "Default", "Range", "Meaning"), rows) + "\n"
 
 
 def _range(parameter: Parameter) -> str:

@@ -1,7 +1,7 @@
 """The generated parts of the page, and the rule that turns an interval into a verdict."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 
 from searchclust.evaluation import Difference
 from searchclust.evaluation.rendering import interval
@@ -16,11 +16,6 @@ def fill(page: str, blocks: Mapping[str, str]) -> str:
     if unplaced := blocks.keys() - {found[2] for found in _BLOCK.finditer(page)}:
         raise ValueError(f"the page has no place for {', '.join(sorted(unplaced))}")
     return _BLOCK.sub(lambda found: f"{found[1]}\n{blocks[found[2]]}\n\n{found[3]}", page)
-
-
-def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [heading, ["---"] * len(heading), *rows]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
 def verdict(difference: Difference | None) -> str:

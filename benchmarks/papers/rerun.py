@@ -7,12 +7,13 @@ import click
 from tqdm import tqdm
 
 from benchmarks.papers import fusion, tcis, words
-from benchmarks.papers.page import fill, table
+from benchmarks.papers.page import fill
 from clustering import InputError, Resources
 from clustering.resources import checksum
 from searchclust.cli import Refusal
 from searchclust.evaluation import Evaluation
 from searchclust.evaluation.report import stamp
+from searchclust.markdown import table
 
 PAGE = Path(__file__).parents[2] / "docs" / "papers.md"
 DATA_FILES = ("glossary", "hierarchy", "relations", "english-model")

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from scipy import stats
 
-from benchmarks.papers.page import Blocks, judged, table
+from benchmarks.papers.page import Blocks, judged
 from clustering import Resources
 from clustering.semantics import word_similarity
 from clustering.semantics.hownet import load_hownet
@@ -13,6 +13,7 @@ from clustering.text import fold
 from searchclust.evaluation import Difference
 from searchclust.evaluation.bootstrap import CONFIDENCE, RESAMPLES
 from searchclust.evaluation.rendering import number
+from searchclust.markdown import table
 
 MEASURES = {"liu": "Liu and Li", "peng": "Peng et al.", "leacock": "Leacock and Chodorow"}
 # The largest gap between two correlations that counts as "little difference".

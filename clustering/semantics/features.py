@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from clustering.arrays import flatten, incidence
 from clustering.resources import Resources
 from clustering.semantics import reader
 from clustering.semantics.compiled import Arrays, compiled, pack, positions, unpack
-from clustering.semantics.hownet import flatten, incidence
 
 INPUTS = ("glossary", "sememes")
 # One for each character of a word that is looked at.

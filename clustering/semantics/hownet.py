@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
+from clustering.arrays import flatten, incidence
 from clustering.resources import Resources
 from clustering.semantics import reader
 from clustering.semantics.compiled import Arrays, compiled, pack, positions, unpack
@@ -81,18 +81,6 @@ class HowNet:
 
 def load_hownet(resources: Resources) -> HowNet:
     return compiled(resources, "hownet", INPUTS, _build, HowNet)
-
-
-def incidence(starts: np.ndarray, columns: np.ndarray, width: int) -> sparse.csr_array:
-    """A matrix of ones: row i has them in `columns[starts[i]:starts[i + 1]]`."""
-    ones = np.ones(len(columns), np.float32)
-    return sparse.csr_array((ones, columns.copy(), starts.copy()), (len(starts) - 1, width))
-
-
-def flatten(rows: Sequence[Sequence[int]]) -> tuple[np.ndarray, np.ndarray]:
-    """Where each row starts, and all the rows end to end."""
-    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    return starts, np.array([value for row in rows for value in row], np.int32)
 
 
 def _build(resources: Resources) -> Arrays:

@@ -25,7 +25,7 @@ Filter = Callable[[str], bool]
 _WORDS_THAT_TELL_A_LANGUAGE = 40
 
 
-@dataclass
+@dataclass(eq=False)
 class Corpus:
     """`documents` are cleaned; `text` is their titles and snippets, which `tokens` point into.
 

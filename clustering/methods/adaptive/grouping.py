@@ -104,7 +104,7 @@ def settle(similarity: Floats, threshold: float, groups: Ints) -> Ints:
     np.fill_diagonal(surplus, 0)
     count = int(groups.max()) + 1
     for _ in range(_MOVES):
-        pull = surplus @ membership(groups, count)
+        pull = surplus @ one_hot(groups, count)
         groups = np.where(pull.max(axis=1) > 0, pull.argmax(axis=1), -1)
     return groups
 
@@ -126,7 +126,7 @@ def closeness(halves: Halves, groups: Ints) -> Floats:
     """
     size, count = halves[0][1].shape[0], int(groups.max()) + 1
     groups = np.concatenate([groups, np.full(size - len(groups), -1)])
-    members = membership(groups, count)
+    members = one_hot(groups, count)
     products = np.zeros_like(members)
     own = np.zeros((size, 1), np.float32)
     for weight, features in halves:
@@ -143,5 +143,5 @@ def closeness(halves: Halves, groups: Ints) -> Floats:
     return (products - members * own) / np.sqrt(np.maximum(squares, 1e-4))
 
 
-def membership(groups: Ints, count: int) -> Floats:
+def one_hot(groups: Ints, count: int) -> Floats:
     return (groups[:, None] == np.arange(count)).astype(np.float32)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from clustering.arrays import Flags, Ints, dense_columns
-from clustering.methods.adaptive.grouping import membership
+from clustering.methods.adaptive.grouping import one_hot
 from clustering.methods.adaptive.naming import Name, Namer
 from clustering.methods.lingo import induce_labels
 from clustering.text.corpus import Corpus
@@ -26,7 +26,7 @@ def subfolders(
 ) -> list[list[tuple[str, Flags]]]:
     """For each group, its sub-folders' labels and which documents of `corpus` they hold."""
     found: list[list[tuple[str, Flags]]] = [[] for _ in names]
-    members = membership(groups, len(names))
+    members = one_hot(groups, len(names))
     sizes = members.sum(axis=0)
     if sizes.max(initial=0) < _LEAST_PARENT:
         return found

@@ -4,13 +4,11 @@ A class is the text of its documents, each counted once. Row c of a measure's ar
 there is room for as many classes as items. `members` is the `membership` of the items.
 """
 
-from itertools import chain
-
 import numpy as np
 from scipy import sparse
 
 from clustering import semantics
-from clustering.arrays import TINY, Floats, Ints, unit_sparse_rows, with_data
+from clustering.arrays import TINY, Floats, Ints, flatten, incidence, unit_sparse_rows, with_data
 from clustering.text.corpus import Corpus
 
 # The commonest words only: the cost is their square, and rarer ones move no score on gold lists.
@@ -19,10 +17,7 @@ _MOST_WORDS = 300
 
 def membership(groups: list[list[int]], size: int) -> sparse.csr_array:
     """(groups, documents) of 0 and 1."""
-    docs = np.fromiter(chain.from_iterable(groups), np.intp)
-    starts = np.cumsum([0, *map(len, groups)])
-    ones = np.ones(len(docs), np.float32)
-    return sparse.csr_array((ones, docs, starts), shape=(len(groups), size))
+    return incidence(*flatten(groups), size)
 
 
 class Cosine:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -21,6 +22,9 @@ _FOLDERS = Parameter("folders", int, 12, "Number of clusters", 2, 100)
 _ROUNDS = Parameter("rounds", int, 10, "Most rounds of k-means", 1, 100)
 _SEED = Parameter("seed", int, 0, "Seed of the random start", 0, 1_000_000)
 _SAME_CENTRE = 0.9999
+
+# A comparison measures all its columns in one corpus's space, which is most of the cost.
+_measuring_spaces: WeakKeyDictionary[Corpus, Space] = WeakKeyDictionary()
 
 
 def tcis(
@@ -64,10 +68,9 @@ def figures(corpus: Corpus, folders: Sequence[Folder]) -> dict[str, float]:
         return {}
     if len(other := np.setdiff1d(np.arange(len(corpus)), np.concatenate(clusters))):
         clusters.append(other)
-    # Kept on the corpus: a comparison measures all its columns in it, and it is most of the cost.
-    if "measuring_space" not in vars(corpus):
-        vars(corpus)["measuring_space"] = Space(corpus, _FLOOR.default)
-    sets = Sets(vars(corpus)["measuring_space"], clusters, _LENGTH.default)
+    if corpus not in _measuring_spaces:
+        _measuring_spaces[corpus] = Space(corpus, _FLOOR.default)
+    sets = Sets(_measuring_spaces[corpus], clusters, _LENGTH.default)
     density = float(np.average(sets.densities(), weights=sets.sizes))
     return {"density": density, "quality": 100 * density / len(clusters)}
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from clustering.arrays import TINY, Floats, Ints, entry_rows
+from clustering.arrays import TINY, Floats, Ints, entry_rows, ranks
 from clustering.semantics import word_similarity
 from clustering.text.corpus import Corpus
 
@@ -103,13 +103,6 @@ class Sets:
         kept = np.flatnonzero(keys[columns] == wanted)
         layout = (alike.data[kept], columns[kept], kept.searchsorted(alike.indptr))
         return sparse.csr_array(layout, (len(keys), len(keys)))
-
-
-def ranks(groups: Ints, values: np.ndarray) -> Ints:
-    """Each value's place in its group, the least first. `groups` ascend."""
-    places = np.empty(len(groups), np.intp)
-    places[np.lexsort((values, groups))] = np.arange(len(groups)) - groups.searchsorted(groups)
-    return places
 
 
 def _between_words(corpus: Corpus, terms: Ints, floor: float) -> sparse.csr_array:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from clustering.arrays import Ints
+from clustering.arrays import Ints, ranks
 from clustering.labels import is_excluded, joined, term_words
-from clustering.methods.tcis.space import Sets, Space, ranks
+from clustering.methods.tcis.space import Sets, Space
 from clustering.results import Folder
 from clustering.text.corpus import Corpus
 
