@@ -27,6 +27,7 @@ import requests
 import rjieba
 
 from benchmarks.table import echo_table
+from tests.support.data import SHARED_DATA
 from tests.support.library import link_downloads, small_data_folder
 from tests.support.servers import Postgres, Redis
 from tests.support.site import Site, children
@@ -55,11 +56,10 @@ class Outcome:
 @click.option("--searches", type=click.IntRange(8), default=2000)
 @click.option("--clients", type=click.IntRange(1), default=50)
 def main(setups: tuple[str, ...], searches: int, clients: int) -> None:
-    data = small_data_folder()
-    queries = list(islice(cycle(common_words(data)), searches))
+    queries = list(islice(cycle(common_words(small_data_folder())), searches))
     columns = {}
     for setup in setups or SETUPS:
-        with running_site(setup, data) as site:
+        with running_site(setup, SHARED_DATA) as site:
             columns[SETUPS[setup]] = run(site, queries, clients)
     names = next(iter(columns.values()))
     rows = [[name, *(column[name] for column in columns.values())] for name in names]

@@ -47,9 +47,8 @@ class Clustering:
     """`clusters` are the top folders, and `other` the documents that none of them holds.
 
     `ms` is the time taken, preparing the text included. `missing` names the data files that the
-    method did without.
-    `marks` are the query's words as the documents write them, filled by `describe`.
-    `explanation` is the method's own account of its steps, if it was asked for one.
+    method did without. `marks` are the query's words as the documents write them, filled by
+    `describe`. `explanation` is the method's own account of its steps, if it was asked for one.
     """
 
     query: str
