@@ -27,6 +27,9 @@ def _tidy(environ: WSGIEnvironment) -> None:
     kind, *parameters = environ.get("CONTENT_TYPE", "").split(";")
     boundary = (each for each in parameters if each.strip().lower().startswith("boundary="))
     environ["CONTENT_TYPE"] = ";".join([kind, *boundary])
+    # A parameter spelled `name*=` names a codec too.
+    if "*=" in "".join(environ.get("HTTP_ACCEPT", "").split()):
+        del environ["HTTP_ACCEPT"]
     # PostgreSQL refuses even to look for a NUL.
     environ["QUERY_STRING"] = environ.get("QUERY_STRING", "").replace("%00", "%20")
     cookies = environ.get("HTTP_COOKIE", "").split(";")

@@ -75,6 +75,7 @@ def test_a_gold_file_with_odd_text_is_opened_and_deleted(site):
         {"Content-Type": "application/json; charset=hex"},
         {"Content-Type": "text/plain; charset=unicode_escape"},
         {"Content-Type": "a; charset*=x'y'%41"},
+        {"Accept": "a; b*=x'y'%41"},
         {"Cookie": "searchclust_owner=中".encode()},
         {"Cookie": r'sessionid="aaaaaaaa\000"'},
     ],
@@ -87,7 +88,8 @@ def test_an_odd_header_changes_no_answer(site, headers):
     for path, body in bodies.items():
         assert site.post(path, data=json.dumps(body), headers=headers).json()["clusters"]
     assert site.get("/compare/words/?a=%5Cud800", headers=headers).status_code == 200
-    assert 400 <= site.post("/upload", data="x", headers=headers).status_code < 500
+    for token in ({}, {"X-CSRFToken": ""}):
+        assert site.post("/upload", data="x", headers=headers | token).status_code in (400, 403)
 
 
 def test_a_reply_to_head_has_no_body_to_spoil_the_connections_next_reply(site):
