@@ -7,11 +7,11 @@ from html.entities import html5
 
 _INLINE = "a|b|i|u|em|strong|mark|span|font|sub|sup|small|big|code|tt|hl|hit|match|highlight|wbr"
 _BLOCK = "p|br|hr|div|ul|ol|li|h[1-6]|table|tbody|tr|td|th|pre|blockquote|img"
-_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*+\s*/?"""
+_ATTRIBUTES = r"""(?:\s+[\w:-]+=(?:"[^"<>]*"|'[^'<>]*'|[^\s"'<>]+))*\s*/?"""
 # Only names that HTML has, with well-formed attributes, so `<vector>` and `a<b and c>d` stay.
 _TAG = re.compile(rf"</?(?:({_INLINE})|{_BLOCK}){_ATTRIBUTES}>", re.IGNORECASE)
 # The semicolon is required: `?a=1&copy=2` holds no entity.
-_ENTITY = re.compile(r"&(?:amp;)*+(?:#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|([A-Za-z]\w{1,31};))?")
+_ENTITY = re.compile(r"&(?:amp;)*(?:#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|([A-Za-z]\w{1,31};))?")
 _COLOUR_CODE = "\x1b\\[[0-9;]*m"
 _UNPRINTABLE = re.compile(
     _COLOUR_CODE + "|[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\ufeff\ud800-\udfff]"
