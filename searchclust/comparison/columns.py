@@ -8,10 +8,10 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from clustering import METHODS, InputError
-from clustering.parameters import resolve
+from clustering import InputError
 from searchclust import limits
-from searchclust.pages.parameter_form import as_text
+from searchclust.pages.checks import method_called
+from searchclust.pages.parameter_form import as_text, without_defaults
 from searchclust.searches import service
 
 DEFAULT_COLUMNS = ("lingo", "cosine", "semantic", "weighted")
@@ -27,13 +27,14 @@ class Column:
     @classmethod
     def parse(cls, text: str) -> Self:
         name, *settings = (part.strip() for part in text.split(","))
-        if name not in METHODS:
-            message = _("There is no method called “%(name)s”.") % {"name": name[:40]}
-            raise InputError(message, "c")
-        declared = METHODS[name].parameters
-        values = resolve(declared, dict(setting.partition(":")[::2] for setting in settings))
-        changed = (each.name for each in declared if values[each.name] != each.default)
-        return cls(name, {parameter: values[parameter] for parameter in changed})
+        declared = method_called(name).parameters
+        given = dict(setting.partition(":")[::2] for setting in settings)
+        known = [parameter.name for parameter in declared]
+        if unknown := sorted(given.keys() - known):
+            refusal = _("%(method)s has no parameter “%(name)s”. Choose from: %(known)s.")
+            values = {"method": name, "name": unknown[0][:40], "known": ", ".join(known)}
+            raise InputError(refusal % values, "c")
+        return cls(name, without_defaults(declared, given))
 
     def __str__(self) -> str:
         settings = (f"{name}:{as_text(value)}" for name, value in self.parameters.items())

@@ -8,8 +8,9 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from clustering import COMMON_PARAMETERS, METHODS, InputError
+from clustering import COMMON_PARAMETERS, InputError
 from clustering.parameters import Parameter
+from searchclust.pages.checks import method_called, parsed
 from searchclust.pages.parameter_form import read_parameters
 
 VIEWS = {
@@ -54,7 +55,7 @@ class Address:
             method=method,
             parameters=read_parameters(declared(method), given) if method else {},
             by="site" if given.get("by") == "site" else "",
-            remix=REMIX.parse(given.get("remix")),
+            remix=parsed(REMIX, given.get("remix")),
             inside=inside,
             hide=tuple(filter(None, given.getlist("hide"))),
             folder=tuple(given.getlist("folder")),
@@ -71,7 +72,4 @@ class Address:
 
 def declared(method: str) -> tuple[Parameter, ...]:
     """All the parameters that a method takes. Raises InputError."""
-    if method not in METHODS:
-        refusal = _("There is no method called “%(name)s”. Choose from: %(known)s.")
-        raise InputError(refusal % {"name": method, "known": ", ".join(METHODS)}, "method")
-    return (*METHODS[method].parameters, *COMMON_PARAMETERS)
+    return (*method_called(method).parameters, *COMMON_PARAMETERS)

@@ -10,6 +10,7 @@ from clustering import DEFAULT_METHOD, Resources
 from clustering.datafiles import DATA_FILES
 from searchclust import datafiles, sources
 from searchclust.pages.address import declared
+from searchclust.pages.checks import chosen_options, chosen_sources, parsed
 from searchclust.pages.models import Edit
 from searchclust.pages.parameter_form import read_parameters
 from searchclust.pages.refusals import explains_refusals
@@ -39,12 +40,13 @@ def home(request: OwnedRequest) -> HttpResponse:
 def _start(request: OwnedRequest) -> HttpResponse:
     form = request.GET
     method = form.get("method") or DEFAULT_METHOD
+    chosen = chosen_sources(form)
     search = service.start_search(
         form["q"],
-        [source.name for source in sources.choose(form.getlist("source"))],
+        [source.name for source in chosen],
         owner=request.owner,
-        options={name: form[name] for name in sources.OPTIONS if name in form},
-        count=sources.COUNT.parse(form.get("count")),
+        options=chosen_options(chosen, form),
+        count=parsed(sources.COUNT, form.get("count")),
         requests=[service.Request(method, read_parameters(declared(method), form))],
         fall_back=True,
     )

@@ -6,6 +6,7 @@ from typing import Any
 from django.http import QueryDict
 
 from clustering.parameters import Parameter
+from searchclust.pages.checks import parsed
 
 
 def form_fields(
@@ -41,7 +42,7 @@ def without_defaults(declared: Iterable[Parameter], given: Mapping[str, Any]) ->
     return {
         parameter.name: value
         for parameter in declared
-        if as_text(value := parameter.parse(given.get(parameter.name)))
+        if as_text(value := parsed(parameter, given.get(parameter.name)))
         != as_text(parameter.default)
     }
 

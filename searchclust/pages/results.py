@@ -1,6 +1,5 @@
 """The results page, and the two things that its script asks for."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from clustering import METHODS
 from clustering.datafiles import DATA_FILES
-from searchclust import formats, sources
+from searchclust import formats, limits, sources
 from searchclust.access.rates import uncounted
 from searchclust.pages import listing, tree
 from searchclust.pages.address import REMIX, VIEWS, Address, declared
@@ -83,8 +82,6 @@ def _unready(search: Search, unready: NotReadyError) -> dict[str, Any]:
     }
     return {
         "progress": now,
-        # The library says in English what to install. Its commands suit any language.
-        "commands": re.findall("`(.+?)`", now.problem_text),
         "data": {"folders": None, "marks": [], "waiting": None if now.finished else waiting},
     }
 
@@ -129,6 +126,7 @@ def _controls(search: Search, address: Address, language: str) -> dict[str, Any]
         "slider": Slider(method, asked.parameters, language, search.count),
         "steps": STEP,
         "can_remix": address.remix < REMIX.maximum,
+        "can_compare": search.count <= limits.COMPARED_DOCUMENTS.value,
         "views": VIEWS.items(),
         "methods": METHODS.values(),
         "sources": [sources.SOURCES[name] for name in search.answered if name in sources.SOURCES],

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from clustering import DEFAULT_METHOD, METHODS, Clustering, Folder, InputError
 from searchclust.pages import tree
 from searchclust.pages.address import Address, declared
+from searchclust.pages.checks import check_fits
 from searchclust.pages.links import site_name
 from searchclust.pages.models import Edit
 from searchclust.pages.parameter_form import without_defaults
@@ -140,6 +141,8 @@ def _level(search: Search, address: Address, subset: list[int] | None, deadline:
     asked = spelled_out(search, address)
     parameters = dict(asked.parameters)
     first = None if address.method or subset else _first_grouping(search)
+    if address.remix or not first:
+        check_fits(asked.method, len(subset) if subset else search.count)
     groupings: list[Grouping] = []
     for remix in range(address.remix + 1):
         request = service.Request(asked.method, dict(parameters), subset)

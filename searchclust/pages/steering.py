@@ -17,6 +17,7 @@ from django.views.decorators.http import require_safe
 
 from clustering import COMMON_PARAMETERS, METHODS, InputError
 from searchclust.pages.address import REMIX, Address, declared
+from searchclust.pages.checks import parsed
 from searchclust.pages.parameter_form import read_parameters, without_defaults
 from searchclust.pages.refusals import explains_refusals
 from searchclust.pages.shown import NotReadyError, show, show_finished, spelled_out
@@ -61,7 +62,7 @@ def _method(search: Search, at: Address, form: QueryDict) -> Address:
 def _step(search: Search, at: Address, form: QueryDict) -> Address:
     asked = spelled_out(search, at)
     slider = Slider(METHODS[asked.method], asked.parameters, form.get("detected", ""), search.count)
-    return _regrouped(search, at, **slider.moved_to(STEP.parse(form["step"])))
+    return _regrouped(search, at, **slider.moved_to(parsed(STEP, form["step"])))
 
 
 def _parameters(search: Search, at: Address, form: QueryDict) -> Address:
@@ -90,7 +91,7 @@ def _toggle(field: str, parameter: str) -> Action:
 
 
 def _remix(search: Search, at: Address, form: QueryDict) -> Address:
-    return replace(at, remix=REMIX.parse(form["remix"]), folder=(), by="")
+    return replace(at, remix=parsed(REMIX, form["remix"]), folder=(), by="")
 
 
 def _by(search: Search, at: Address, form: QueryDict) -> Address:
@@ -132,17 +133,23 @@ def _search_with_labels(search: Search, at: Address) -> str:
     selected = [branch for branch in show_finished(search, at).selected if branch.id != OTHER]
     # Of a label in two parts, the first: few results have the words of both.
     labels = [re.split(r", |、| \+ ", branch.folder.label)[0] for branch in selected]
-    once_each: dict[str, str] = {}
-    for word in " ".join([search.query, *labels]).split():
-        once_each.setdefault(word.casefold(), word)
     fields = {
-        "q": " ".join(once_each.values()),
+        "q": _extended(search.query, labels),
         "source": search.answered if search.fell_back else search.sources,
         "method": spelled_out(search, at).method,
         "count": search.wanted,
         **search.options,
     }
     return f"{reverse('pages:home')}?{urlencode(fields, doseq=True)}"
+
+
+def _extended(query: str, labels: list[str]) -> str:
+    """The query as typed, with its quotes and operators, and then the labels' new words."""
+    added: dict[str, str] = {}
+    for word in " ".join(labels).split():
+        if word.casefold() not in query.casefold().replace('"', " ").split():
+            added.setdefault(word.casefold(), word)
+    return " ".join([query, *added.values()])
 
 
 _ACTIONS: dict[str, Action] = {

@@ -151,3 +151,19 @@ def test_the_page_is_accessible_and_fits_a_phone_with_a_menu_open(page, menu):
     results.open_menu(page, menu)
     assert_accessible(page)
     assert_fits_a_phone(page)
+
+
+def test_on_a_phone_only_the_selected_folder_stays_open(new_page, site):
+    page = results.search(new_page(viewport={"width": 360, "height": 740}), site)
+    sub_folders = page.locator("[data-folder^='0.']:visible")
+    results.select(page, "0")
+    expect(sub_folders.first).to_be_visible()
+    results.select(page, "1")
+    expect(sub_folders).to_have_count(0)
+
+
+def test_a_link_s_folder_is_brought_into_sight_in_a_long_tree(new_page, site):
+    page = results.search(new_page(viewport={"width": 360, "height": 740}), site, method="lingo")
+    page.goto(f"{page.url}?folder=other")
+    expect(results.settled(page).locator("#folder-other")).to_be_in_viewport(ratio=0.9)
+    assert page.evaluate("scrollY") == 0

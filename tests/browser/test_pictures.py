@@ -143,6 +143,21 @@ def test_a_cell_s_area_follows_its_count(jaguar):
     assert max(shares) < 1.3 * min(shares)
 
 
+def test_the_map_shows_in_full_colour_the_dots_of_just_the_listed_results(jaguar):
+    page = jaguar
+    show(page, "map")
+    for folder in ("1", "other", "all"):
+        results.select(page, folder)
+        bright = [dots.get_attribute("d") for dots in page.locator(".dots:not(.faded)").all()]
+        assert "".join(bright).count("M") == len(results.ranks(page))
+
+
+def test_on_a_phone_a_picture_comes_into_sight_when_it_is_asked_for(new_page, site):
+    page = results.search(new_page(viewport={"width": 360, "height": 640}), site)
+    show(page, "sunburst")
+    expect(page.locator("#picture")).to_be_in_viewport(ratio=0.95)
+
+
 def test_a_dot_tells_its_result_and_leads_to_it(jaguar):
     page = jaguar
     show(page, "map")

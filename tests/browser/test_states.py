@@ -3,6 +3,8 @@
 import json
 
 import pytest
+from django.test import RequestFactory
+from django.views.defaults import server_error
 from playwright.sync_api import expect
 
 from tests.support import results_page as results
@@ -90,6 +92,42 @@ def test_with_no_worker_the_page_says_so(page, start_site):
     assert_says(page, "No worker is running")
 
 
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("/nowhere", "找不到页面"),
+        ("/s/gone", "这次搜索已过期"),
+        ("/?q=jaguar&alpha=7", "alpha 必须是"),
+        ("/compare/?q=nothing", "没有可对比的内容"),
+        ("/compare/?q=zebra+down", "在设定的地址上找不到"),
+    ],
+)
+def test_a_dead_end_says_why_in_the_reader_s_language(new_page, bare_site, path, text):
+    page = new_page(locale="zh-CN")
+    page.allow_errors("400", "404")
+    page.goto(bare_site.url + path)
+    assert_says(page, text)
+
+
+def test_the_page_for_a_server_error_is_as_sound_as_any(page, bare_site):
+    html = server_error(RequestFactory().get("/")).text
+    page.route("**/broken", lambda route: route.fulfill(body=html, content_type="text/html"))
+    page.goto(f"{bare_site.url}/broken")
+    assert_says(page, "Something went wrong")
+
+
+def test_a_slow_comparison_shows_its_stage_and_then_its_columns(page, bare_site, engine):
+    engine.carry_on.clear()
+    page.goto(f"{bare_site.url}/compare/?q=compared+slow")
+    page.get_by_role("searchbox").fill("half typed")
+    assert_says(page, "Fetching results: 7")
+    with page.expect_response("**/compare/*/"):
+        pass
+    expect(page.get_by_role("searchbox")).to_have_value("half typed")
+    engine.carry_on.set()
+    expect(page.locator("#folders-D .folder").first).to_be_visible(timeout=30_000)
+
+
 def test_missing_data_files_are_named_with_the_command_that_adds_them(page, bare_site):
     results.search(page, bare_site, "苹果")
     page.get_by_text("Some data files are missing").click()
@@ -132,6 +170,15 @@ def test_a_result_s_link_sends_no_referrer(page, bare_site):
     with page.expect_request("https://example.org/0") as request:
         page.locator(".result h3 a").first.click()
     assert not request.value.headers.get("referer")
+
+
+def test_a_file_with_folders_but_no_method_opens_with_its_own_folders(page, bare_site):
+    saved = {"documents": DOCS, "clusters": [{"label": "Mine", "docs": [0, 6]}]}
+    page.goto(f"{bare_site.url}/upload")
+    file = {"name": "saved.json", "mimeType": "text/plain", "buffer": json.dumps(saved).encode()}
+    page.set_input_files("[type=file]", file)
+    assert results.labels(results.settled(page)) == ["Mine"]
+    assert results.count(page, "other") == 5
 
 
 def test_ten_thousand_results_are_listed_at_once_and_only_those_in_sight_are_drawn(page, bare_site):

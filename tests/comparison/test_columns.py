@@ -1,5 +1,6 @@
 import pytest
 from django.http import QueryDict
+from django.utils import translation
 
 from clustering import InputError
 from searchclust.comparison.columns import Column, query_string, read_columns
@@ -28,11 +29,11 @@ def test_a_parameter_at_its_default_is_left_out():
         ("carrot", "carrot"),
         ("weighted,alpha:2", "alpha must be a number from 0 to 1"),
         ("weighted,alpha:nan", "alpha must be"),
-        ("cosine,alpha:0.5", "unknown parameter 'alpha'"),
+        ("cosine,alpha:0.5", "cosine has no parameter “alpha”"),
     ],
 )
 def test_a_bad_column_is_refused_with_its_cause(text, cause):
-    with pytest.raises(InputError, match=cause):
+    with translation.override("en"), pytest.raises(InputError, match=cause):
         Column.parse(text)
 
 

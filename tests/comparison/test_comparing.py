@@ -35,6 +35,10 @@ def test_an_examples_subtopics_are_called_model_labelled(client, compared):
     assert "model-labelled" in client.get(compared).text
 
 
+def test_an_example_is_called_invented_above_its_columns(client, compared):
+    assert "are invented" in client.get(compared).text.partition('id="columns"')[0]
+
+
 def test_a_narrowed_example_keeps_each_results_own_subtopic(client, inline_worker):
     page = client.get("/compare/?q=jaguar+atari&source=examples", follow=True).context
     topics_at = {doc["url"]: doc["topics"] for doc in JAGUAR["docs"]}
@@ -163,4 +167,4 @@ def test_a_search_that_is_still_fetching_is_asked_for_again(client, compared, mo
     monkeypatch.setattr("searchclust.comparison.views.comparing.PATIENCE", 0)
     Search.objects.update(status="running", stage="fetching", count=0)
     reply = client.get(compared)
-    assert "Fetching results" in reply.text and reply["Refresh"] == "0"
+    assert "Fetching results" in reply.text and 'http-equiv="refresh"' in reply.text

@@ -111,6 +111,13 @@ def test_a_hidden_site_is_left_out_of_what_is_exported(stored):
     assert shown.clusters[0].fit == [0.1]
 
 
+def test_folders_emptied_by_hiding_sites_are_not_blamed_on_the_results(client):
+    documents = [Document("Title", "text", URLS[n // 2 * 2]) for n in range(3)]
+    result = Clustering("", "", 1, [Folder("A", 1, [0, 1])], [2])
+    search = service.store(documents, owner="x", result=result)
+    assert "hidden sites leave no folders" in client.get(f"/s/{search.id}?hide=a.example").text
+
+
 def test_grouping_by_site_leaves_over_what_has_no_site(stored):
     shown = as_shown(stored, by="site")
     folders = {folder.label: folder.docs for folder in shown.clusters}

@@ -28,10 +28,7 @@ def compare(request: OwnedRequest, search_id: str) -> HttpResponse:
     progress = service.wait(search, seconds=PATIENCE)
     if not progress.listed or not search.count:
         context = {"search": search, "progress": progress}
-        response = render(request, "comparison/unlisted.html", context)
-        if not search.finished:
-            response["Refresh"] = "0"
-        return response
+        return render(request, "comparison/unlisted.html", context)
     documents = _documents(search)
     context = {
         **_board(request, search, documents, retry=True),

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from searchclust.comparison import judgements
 from searchclust.comparison.columns import query_string, read_columns
 from searchclust.comparison.models import GoldFile
+from searchclust.pages.checks import chosen_sources
 from searchclust.pages.refusals import explains_refusals
 from searchclust.searches import service
 from searchclust.searches.middleware import OwnedRequest
@@ -21,7 +22,7 @@ def home(request: OwnedRequest) -> HttpResponse:
         columns = read_columns(request.GET)
         search = service.start_search(
             query,
-            request.GET.getlist("source"),
+            [source.name for source in chosen_sources(request.GET)],
             owner=request.owner,
             requests=[column.request() for column in columns],
             fall_back=True,

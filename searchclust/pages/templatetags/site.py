@@ -1,14 +1,16 @@
 """The tags and filters that every page may use: {% load site %}."""
 
+import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
 from django import template
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import format_html
-from django.utils.timesince import timeuntil
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from clustering import DEFAULT_METHOD, METHODS
 from clustering.parameters import Parameter
@@ -81,8 +83,20 @@ def example_searches(view: str = "pages:home") -> dict[str, Any]:
 
 
 @register.filter
-def time_left(until: datetime) -> str:
-    return timeuntil(until, depth=1)
+def from_now(moment: datetime) -> str:
+    """The time to or since a moment, in one unit. Django's own rounds 6.99 days down to 6."""
+    minutes = max(1, round(abs(moment - timezone.now()).total_seconds() / 60))
+    hours, days = round(minutes / 60), round(minutes / (24 * 60))
+    if minutes < 60:
+        return ngettext("%(count)s minute", "%(count)s minutes", minutes) % {"count": minutes}
+    if hours < 24:
+        return ngettext("%(count)s hour", "%(count)s hours", hours) % {"count": hours}
+    return ngettext("%(count)s day", "%(count)s days", days) % {"count": days}
+
+
+@register.filter
+def commands(message: str) -> list[str]:
+    return re.findall("`(.+?)`", message)
 
 
 @register.filter

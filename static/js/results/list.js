@@ -73,7 +73,7 @@ function render() {
   if (second) requestAnimationFrame(() => setTimeout(fill, 0, second));
   for (const block of rest) nearby.observe(block);
 
-  find("#nothing").hidden = positions.length > 0;
+  find("#nothing").hidden = positions.length > 0 || !store.filter;
   const announcement = find("#announcement");
   announcement.textContent = `${announcement.dataset.text} ${positions.length}`;
 }

@@ -16,7 +16,12 @@ on("submit", "form:has([name=at])", (event, form) => {
 });
 on("change", "[data-live]", (event, form) => form.requestSubmit());
 on("click", ".snippet", (event, snippet) => snippet.parentElement.classList.add("unfolded"));
-on("click", "#views button", (event, tab) => store.setView(tab.dataset.view));
+on("click", "#views button", (event, tab) => {
+  store.setView(tab.dataset.view);
+  // On a phone the picture begins below the folders.
+  const { top, height } = find("#picture").getBoundingClientRect();
+  if (height && top + 0.75 * height > innerHeight) find("#picture").scrollIntoView({ block: "nearest" });
+});
 on("click", "[data-copy-link]", (event, button) => {
   // Browsers keep the clipboard from pages served over plain HTTP.
   Promise.resolve()

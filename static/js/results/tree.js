@@ -2,6 +2,8 @@
 import { find, findAll, on } from "../dom.js";
 import { store } from "./store.js";
 
+const EDGE = 8;
+
 const opened = new Set();
 const rows = () => findAll("#tree [data-folder]");
 const topOf = (id) => id.split(".")[0];
@@ -42,10 +44,22 @@ function showSelection() {
     if (selected && (id.includes(".") || store.selected.size === 1)) opened.add(topOf(id));
   }
   showRows();
+  requestAnimationFrame(scrollToSelection);
+}
+
+/** For a folder chosen in a picture or by a link. scrollIntoView would move the page too. */
+function scrollToSelection() {
+  const tree = find("#tree");
+  const view = tree.getBoundingClientRect();
+  const boxes = findAll("[aria-current]", tree).map((link) => link.getBoundingClientRect());
+  if (!boxes.length || boxes.some(({ top, bottom }) => top >= view.top && bottom <= view.bottom)) return;
+  tree.scrollTop += boxes[0].top < view.top ? boxes[0].top - view.top - EDGE : boxes[0].bottom - view.bottom + EDGE;
 }
 
 store.subscribe((change) => {
-  if (change === "folders") opened.clear();
+  // A phone has no room for toggles, so there a folder stays open only while it is selected.
+  const hasToggles = () => find("#tree .toggle")?.checkVisibility();
+  if (change === "folders" || (change === "selection" && !hasToggles())) opened.clear();
   if (change === "folders" || change === "filter") showCounts();
   if (change === "folders" || change === "selection") showSelection();
 });
