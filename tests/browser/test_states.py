@@ -90,6 +90,7 @@ def test_with_no_worker_the_page_says_so(page, start_site):
     page.allow_errors("503")
     page.goto(f"{start_site(0, SEARCHCLUST_WORKER_TIMEOUT=1).url}/?q=jaguar")
     assert_says(page, "No worker is running")
+    expect(page.locator(".preferences")).to_be_visible()
 
 
 @pytest.mark.parametrize(
@@ -114,6 +115,7 @@ def test_the_page_for_a_server_error_is_as_sound_as_any(page, bare_site):
     page.route("**/broken", lambda route: route.fulfill(body=html, content_type="text/html"))
     page.goto(f"{bare_site.url}/broken")
     assert_says(page, "Something went wrong")
+    expect(page.locator(".preferences")).to_be_hidden()
 
 
 def test_a_slow_comparison_shows_its_stage_and_then_its_columns(page, bare_site, engine):
