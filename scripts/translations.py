@@ -1,13 +1,10 @@
 """Brings the Chinese catalogue up to date with the templates and the code, and compiles it.
 
-    python scripts/translations.py [MORE.po ...]
-
 Django's makemessages would miss the texts that are declared as data outside Django, such as what
-a parameter means, and it needs GNU gettext. Further catalogues fill in translations.
+a parameter means, and it needs GNU gettext.
 """
 
 import io
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -60,15 +57,14 @@ def declared_texts() -> Iterator[str]:
         yield from (data_file.purpose, data_file.licence)
 
 
-def translated(*paths: Path) -> Catalog:
-    """The extracted texts, with the translations that the given catalogues have for them."""
+def translated(path: Path) -> Catalog:
+    """The extracted texts, with the translations that a catalogue has for them."""
     catalogue = extract()
-    for path in paths:
-        for known in read_po(io.BytesIO(path.read_bytes()), locale="zh_Hans"):
-            wanted = catalogue.get(known.id, known.context) if known.id else None
-            text = known.string if isinstance(known.string, str) else (known.string or [""])[0]
-            if wanted and text:
-                wanted.string = (text,) if wanted.pluralizable else text
+    for known in read_po(io.BytesIO(path.read_bytes()), locale="zh_Hans"):
+        wanted = catalogue.get(known.id, known.context) if known.id else None
+        text = known.string if isinstance(known.string, str) else (known.string or [""])[0]
+        if wanted and text:
+            wanted.string = (text,) if wanted.pluralizable else text
     return catalogue
 
 
@@ -80,8 +76,8 @@ def untranslated(catalogue: Catalog) -> list[str]:
     ]
 
 
-def main(*more: str) -> None:
-    catalogue = translated(CATALOGUE, *map(Path, more))
+def main() -> None:
+    catalogue = translated(CATALOGUE)
     header = CATALOGUE.read_bytes().partition(b"\n\n")[0]
     entries = io.BytesIO()
     write_po(entries, catalogue, width=100, omit_header=True, include_lineno=False)
@@ -93,4 +89,4 @@ def main(*more: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -96,7 +96,7 @@ def read_search(
     about = {
         "outcome": search.outcome,
         "notice": search.problem_text,
-        "sources": search.sources,
+        "sources": search.answered,
         "page": reverse("pages:results", args=[search.id]),
     }
     return _json({**status, **about, **grouping.clustering.to_dict(), "documents": documents})

@@ -24,7 +24,7 @@ def export(request: HttpRequest, search_id: str, format_name: str) -> HttpRespon
     search, entry = service.find(search_id), formats.WRITERS[format_name]
     result = clustering_as_shown(request, search)
     meta: Any = search.meta
-    sources = map(SOURCES.get, search.sources)
+    sources = map(SOURCES.get, search.answered)
     listing = formats.ResultList(
         service.documents(search),
         id=search.name,

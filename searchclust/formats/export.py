@@ -12,7 +12,7 @@ from urllib.parse import quote
 from clustering import Clustering, Document, Folder, clean
 from searchclust.formats.grid import unused_name
 from searchclust.formats.lists import Record, ResultList
-from searchclust.pages.links import web_url
+from searchclust.links import web_url
 from searchclust.translatable import N_, Translate
 
 # Characters that act rather than show: controls, line separators, direction overrides and the

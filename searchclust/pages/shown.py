@@ -9,10 +9,10 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from clustering import DEFAULT_METHOD, METHODS, Clustering, Folder, InputError
+from searchclust.links import site_name
 from searchclust.pages import tree
 from searchclust.pages.address import Address, declared
 from searchclust.pages.checks import check_fits
-from searchclust.pages.links import site_name
 from searchclust.pages.models import Edit
 from searchclust.pages.parameter_form import without_defaults
 from searchclust.pages.tree import Branch

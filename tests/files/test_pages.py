@@ -163,6 +163,12 @@ def test_an_export_credits_its_source(client):
     assert "invented" in export(client, search, "html").text
 
 
+def test_after_a_fall_back_an_export_credits_the_source_that_answered(client):
+    search = service.start_search("jaguar", "examples", owner="someone")
+    type(search).objects.filter(pk=search.pk).update(sources=["web"])
+    assert "invented" in export(client, search, "html").text
+
+
 def test_an_unknown_format_or_search_is_not_found(client):
     assert export(client, cluster(client), "xml").status_code == 404
     assert client.get(f"/s/{'a' * 22}/export/csv").status_code == 404

@@ -3,8 +3,8 @@ from django.http import QueryDict
 
 from clustering import COMMON_PARAMETERS, METHODS
 from clustering.parameters import resolve
+from searchclust.links import readable, web_url
 from searchclust.pages.address import Address
-from searchclust.pages.links import readable, web_url
 from searchclust.pages.parameter_form import read_parameters
 from searchclust.pages.slider import MIDDLE, Slider
 
