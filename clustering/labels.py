@@ -51,23 +51,25 @@ def _spelling(corpus: Corpus, positions: Ints, length: int) -> str:
     positions = np.sort(positions)[:_SPELLINGS_READ]
     starts = corpus.tokens.starts[positions].tolist()
     ends = corpus.tokens.ends[positions + (length - 1)].tolist()
-    written: dict[str, int] = {}
-    wordings: dict[str, int] = {}
-    for start, end in zip(starts, ends, strict=True):
-        form = corpus.text[start:end]
-        written[form] = written.get(form, 0) + 1
-    for form, count in written.items():
-        wordings[form.lower()] = wordings.get(form.lower(), 0) + count
+    forms = [corpus.text[start:end] for start, end in zip(starts, ends, strict=True)]
+    form = " ".join(_preferred(forms).split()).removesuffix("'s").removesuffix("’s")
+    return without_korean_ending(form) if corpus.language == "ko" else form
+
+
+def _preferred(forms: list[str]) -> str:
+    distinct = dict.fromkeys(forms)
+    if len(distinct) == 1:
+        return forms[0]
+    wordings = [form.lower() for form in forms]
 
     def preference(form: str) -> tuple[float, float]:
         # Capitals throughout are more often a shout than a name.
         shouted = 0.4 if form.isupper() else 1
         # "Baking" names a folder better than "Baked".
         ending = 0.5 if form.endswith("ed") else 1.1 if form.endswith("ing") else 1
-        return wordings[form.lower()] * ending, written[form] * shouted
+        return wordings.count(form.lower()) * ending, forms.count(form) * shouted
 
-    form = " ".join(max(written, key=preference).split()).removesuffix("'s").removesuffix("’s")
-    return without_korean_ending(form) if corpus.language == "ko" else form
+    return max(distinct, key=preference)
 
 
 def _cased(corpus: Corpus, word: str, place: int) -> str:

@@ -111,9 +111,9 @@ def _distinct_labels(labels: Floats, overlap: float) -> Flags:
     """The labels, best first, that are not too like a better one."""
     alike = labels @ labels.T > min(overlap, 0.9999)
     kept = np.ones(len(labels), bool)
-    for label in np.flatnonzero(np.triu(alike, 1).any(axis=1)):
-        if kept[label]:
-            kept[label + 1 :] &= ~alike[label, label + 1 :]
+    for better, worse in np.argwhere(alike).tolist():
+        if better < worse and kept[better]:
+            kept[worse] = False
     return kept
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from clustering.arrays import flatten, incidence
+from clustering.arrays import flatten, incidence, ranges
 from clustering.resources import Resources
 from clustering.semantics import reader
 from clustering.semantics.compiled import Arrays, compiled, pack, positions, unpack
@@ -21,12 +21,17 @@ class SememeFeatures:
     def __init__(self, arrays: Arrays) -> None:
         self.names = unpack(arrays["names"])
         self._keys = arrays["keys"]
-        self._matrix = incidence(arrays["starts"], arrays["sememes"], len(self.names))
+        self._starts, self._sememes = arrays["starts"], arrays["sememes"]
 
     def __call__(self, words: Sequence[str]) -> sparse.csr_array:
         keys = _keys(words)
-        rows = self._keys.searchsorted(keys) % len(self._keys)
-        return self._matrix[np.where(self._keys[rows] == keys, rows, 0)]
+        # In ascending order, each search starts where the last one ended.
+        order = keys.argsort()
+        rows = np.empty_like(order)
+        rows[order] = self._keys.searchsorted(keys[order]) % len(self._keys)
+        lengths = (self._starts[rows + 1] - self._starts[rows]) * (self._keys[rows] == keys)
+        sememes = self._sememes[ranges(self._starts[rows], lengths)]
+        return incidence(np.append(0, lengths.cumsum()), sememes, len(self.names))
 
 
 def load_features(resources: Resources) -> SememeFeatures:
@@ -36,7 +41,7 @@ def load_features(resources: Resources) -> SememeFeatures:
 def _build(resources: Resources) -> Arrays:
     """The later edition has the last word on a word that both have."""
     glossary, word_list = map(resources.find, INPUTS)
-    # The first row is empty, for unknown words.
+    # With no data file there is still one row to look in.
     words: dict[str, list[str]] = {"": []}
     for word, definition in reader.read_glossary(glossary) if glossary else ():
         items = reader.parse_definition(definition)

@@ -82,9 +82,10 @@ def build_vocabulary(
     forms = np.array(words, object)
     is_stop = np.fromiter(map(stops.__contains__, words), bool, len(words))
     inflected = ~is_stop & (scripts <= HANGUL)
-    keys = forms.copy()
-    keys[is_stop] = _STOP + forms[is_stop]
-    keys[inflected] = stem(forms[inflected].tolist(), language)
+    keyed = forms.copy()
+    keyed[is_stop] = _STOP + forms[is_stop]
+    keyed[inflected] = stem(forms[inflected].tolist(), language)
+    keys = keyed.tolist()
     stems = sorted(dict.fromkeys(keys))
     numbers = dict(zip(stems, range(len(stems)), strict=True))
     term_of = np.fromiter(map(numbers.__getitem__, keys), np.intp, len(keys))

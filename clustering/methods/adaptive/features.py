@@ -71,12 +71,12 @@ def _characters(corpus: Corpus, words: Ints) -> tuple[Ints, Ints, int]:
         return words, words, 0
     codes = np.frombuffer("".join(vocabulary.stems).encode("utf-32-le"), np.uint32)
     alphabet, numbers = np.unique(codes, return_inverse=True)
-    lengths = vocabulary.lengths
     in_query = np.zeros(len(alphabet), bool)
-    in_query[numbers[vocabulary.is_query.repeat(lengths)]] = True
-    characters = numbers[ranges((lengths.cumsum() - lengths)[terms[words]], lengths[terms[words]])]
+    in_query[numbers[vocabulary.is_query.repeat(vocabulary.lengths)]] = True
+    lengths = vocabulary.lengths[terms[words]]
+    characters = numbers[ranges(vocabulary.lengths.cumsum()[terms[words]] - lengths, lengths)]
     kept = ~in_query[characters]
-    return words.repeat(lengths[terms[words]])[kept], characters[kept], len(alphabet)
+    return words.repeat(lengths)[kept], characters[kept], len(alphabet)
 
 
 def _weighted(features: sparse.csr_array) -> sparse.csr_array:
@@ -84,9 +84,11 @@ def _weighted(features: sparse.csr_array) -> sparse.csr_array:
 
     Full idf would mute the very words that the large topics are made of.
     """
-    frequency = np.bincount(features.indices)[features.indices]
-    features.data *= np.sqrt(np.log((features.shape[0] + 1) / frequency, dtype=np.float32))
+    frequency = np.maximum(np.bincount(features.indices), 1)
+    idf = np.log((features.shape[0] + 1) / frequency, dtype=np.float32)
+    is_shared = (frequency > 1)[features.indices]
+    features.data *= np.sqrt(idf)[features.indices]
     rows = entry_rows(features)
-    squares = features.data**2 * np.where(frequency > 1, 1, _UNSHARED)
-    features.data *= (frequency > 1) / np.sqrt(np.bincount(rows, squares))[rows]
+    lengths = np.sqrt(np.bincount(rows, features.data**2 * np.where(is_shared, 1, _UNSHARED)))
+    features.data *= is_shared / lengths[rows]
     return features
