@@ -125,7 +125,7 @@ def growth() -> None:
 
 def deep() -> None:
     rows = [[name, f"{milliseconds(gold(name)[:12], 'deep', passes=1):.0f}"] for name in ENGLISH]
-    echo_table(["`deep`, two cores", "ms"], rows)
+    echo_table(["`deep`, two cores", "Median, ms"], rows)
 
 
 def milliseconds(lists: Lists, method: str, passes: int = 5) -> float:

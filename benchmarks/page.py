@@ -75,7 +75,7 @@ def main(rounds: int, small: bool) -> None:
         for name, ms in times.items()
     ]
     echo_table(["Action", "Runs", "Median, ms", "90th percentile, ms"], rows)
-    echo_table(["First page, empty cache", "kB on the wire"], weights)
+    echo_table(["First page, empty cache", "On the wire, kB"], weights)
 
 
 def first_load_bytes(browser: Browser, url: str) -> int:

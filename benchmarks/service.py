@@ -22,6 +22,8 @@ from tests.support.servers import Redis
 from tests.support.site import Site, children
 
 ROOT = Path(__file__).parents[1]
+# As many as `serve` runs by default.
+WORKERS = 2
 CLIENTS = 4
 REQUESTS = 1000
 
@@ -46,11 +48,11 @@ def figures(home: Path) -> Iterator[tuple[str, str]]:
         sets = sorted((SHARED_DATA.parent / "gold").glob("*.jsonl"))
         evaluating = seconds(lambda: command(site, "evaluate", *sets))
         yield "`evaluate`, five methods on 186 lists", f"{evaluating:.1f} s"
-        yield "`POST /api/cluster`, embedded", f"{throughput(site.serve()):.0f} a second"
+        yield "`POST /api/cluster`, embedded", f"{throughput(site.serve(WORKERS)):.0f} a second"
         worker = children(site.server)[0].memory_info().rss >> 20
         yield "A worker after those requests", f"{worker} MiB"
     with Redis() as redis, Site(home, REDIS_URL=redis.url, **settings) as site:
-        yield "`POST /api/cluster`, Redis", f"{throughput(site.serve()):.0f} a second"
+        yield "`POST /api/cluster`, Redis", f"{throughput(site.serve(WORKERS)):.0f} a second"
     with Site(home, **settings) as site:
         yield "Second `make run`, to the first search served", f"{restart(site):.1f} s"
 
@@ -91,6 +93,7 @@ def throughput(site: Site) -> float:
 
 
 def restart(site: Site) -> float:
+    subprocess.run(["make", "install"], cwd=ROOT, check=True, capture_output=True)
     started = perf_counter()
     with site.log_file.open("ab") as log:
         make = subprocess.Popen(

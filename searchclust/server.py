@@ -20,41 +20,51 @@ from searchclust.access.policy import Policy
 logger = logging.getLogger(__name__)
 
 RESTART_SECONDS = 1
+SPARE_SECONDS = 1.5
 STOP_SECONDS = 3
 
 
 class LocalWorker:
     """A worker process that is started again whenever it ends, and never outlives the server.
 
-    It loads its code at once, and takes no work before `release`.
+    It takes no work before `release`. The first loads its code at once; a `spare` waits, so as
+    not to take a core from the start.
     """
+
+    def __init__(self, spare: bool) -> None:
+        self.spare = spare
+        self.process: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
         self.stopping = threading.Event()
         self.watcher = threading.Thread(target=self._keep_running, name="worker", daemon=True)
-        self._start()
+        if not self.spare:
+            self.process = self._start()
         return self
 
     def __exit__(self, *error: object) -> None:
         self.stopping.set()
         # What it has not finished is in the database, and is taken up after the next start.
-        self.process.kill()
-        self.process.wait()
+        if self.process:
+            self.process.kill()
+            self.process.wait()
         if self.watcher.is_alive():
             self.watcher.join(STOP_SECONDS)
 
     def release(self) -> None:
         self.watcher.start()
 
-    def _start(self) -> None:
+    def _start(self) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-P", "-m", "searchclust.worker"]
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, bufsize=0, start_new_session=True
-        )
+        return subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, start_new_session=True)
 
     def _keep_running(self) -> None:
         from searchclust.searches import heartbeat
 
+        if not self.process:
+            if self.stopping.wait(SPARE_SECONDS):
+                return
+            self.process = self._start()
         while True:
             assert self.process.stdin
             with self.process, suppress(BrokenPipeError):
@@ -64,7 +74,7 @@ class LocalWorker:
             if self.stopping.wait(RESTART_SECONDS):
                 return
             logger.warning("a worker ended with status %s; starting another", self.process.poll())
-            self._start()
+            self.process = self._start()
 
 
 def serve(host: str, port: int, workers: int) -> None:
@@ -73,7 +83,7 @@ def serve(host: str, port: int, workers: int) -> None:
         signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         listener = stack.enter_context(_bind(host, port))
-        local_workers = [stack.enter_context(LocalWorker()) for _ in range(workers)]
+        local_workers = [stack.enter_context(LocalWorker(spare=n > 0)) for n in range(workers)]
         _check_templates()
         startup.prepare()
         for worker in local_workers:

@@ -53,4 +53,4 @@ def _stamp(gold: Path) -> str:
     sums |= {name: next(iter(facts["data"][name].values())) for name in DATA_FILES}
     machine = f"Python {platform.python_version()}, {platform.system()} on {platform.machine()}"
     rows = [[name, f"`{value[:12]}`"] for name, value in sums.items()]
-    return f"SearchClust {facts['version']}, {machine}.\n\n{table(['file', 'sha256'], rows)}"
+    return f"SearchClust {facts['version']}, {machine}.\n\n{table(['file', 'SHA-256'], rows)}"

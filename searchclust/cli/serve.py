@@ -23,13 +23,13 @@ import click
 @click.option(
     "--workers",
     type=click.IntRange(0, 64),
-    default=1,
+    default=2,
     envvar="SEARCHCLUST_WORKERS",
     show_default=True,
     help="Workers to run beside the web server.",
 )
 def command(host: str, port: int, workers: int) -> None:
-    """Run the site and its worker. Ctrl-C stops both."""
+    """Run the site and its workers. Ctrl-C stops them all."""
     from searchclust.server import serve
 
     serve(host, port, workers)

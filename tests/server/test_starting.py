@@ -92,3 +92,13 @@ def test_a_worker_loads_none_of_the_apis_libraries(new_site):
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], env=new_site().environment)
     assert loaded.split() == []
+
+
+def test_by_default_a_spare_worker_joins_the_first_and_both_end_with_the_server(new_site):
+    site = new_site()
+    site.server = site.launch("serve")
+    workers = children(site.await_workers(2).server)
+    assert len(workers) == 2
+    site.server.send_signal(signal.SIGINT)
+    assert site.server.wait(30) == 0
+    assert not any(worker.is_running() for worker in workers)
