@@ -1,10 +1,7 @@
 """From documents to folders."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
-
-from threadpoolctl import ThreadpoolController
 
 from clustering.documents import as_documents
 from clustering.errors import InputError
@@ -17,6 +14,7 @@ from clustering.results import Clustering
 from clustering.text.corpus import Corpus, Filter, build_corpus
 from clustering.text.languages import LANGUAGES
 from clustering.text.tokens import Progress
+from clustering.threads import one_thread
 
 COMMON_PARAMETERS = (
     Parameter("language", str, "auto", "Language of the results", choices=("auto", *LANGUAGES)),
@@ -90,8 +88,7 @@ def run(
     if chosen.explains:
         values["explanation"] = explanation if explain else None
     missing = chosen.missing(corpus)
-    # Small matrices lose by threads, and one thread gives the same sums on every machine.
-    with _thread_pools().limit(limits=1):
+    with one_thread():
         started = clock()
         corpus.progress("grouping", 0, len(corpus))
         folders = chosen.function(corpus, **values) if corpus.can_be_grouped else []
@@ -121,8 +118,3 @@ def check_size(method: Method, documents: int) -> None:
     if documents > method.max_documents:
         limit = f"{method.name} takes at most {method.max_documents:,} documents"
         raise InputError(f"{limit}, and this list has {documents:,}", "docs")
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()

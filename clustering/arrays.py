@@ -22,10 +22,17 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return np.arange(ends[-1] if len(ends) else 0) + (starts - ends + lengths).repeat(lengths)
 
 
+def first_of_equals(keys: Ints) -> Flags:
+    """Which of the sorted `keys` differ from the one before."""
+    first = np.ones(len(keys), bool)
+    first[1:] = keys[1:] != keys[:-1]
+    return first
+
+
 def count_pairs(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csr_array:
     """How often each (row, column) occurs, as float32."""
     keys = np.sort(rows * shape[1] + columns)
-    edges = np.flatnonzero(np.concatenate([keys[:1] >= 0, keys[1:] != keys[:-1], [True]]))
+    edges = np.flatnonzero(np.append(first_of_equals(keys), True))
     keys = keys[edges[:-1]]
     row_starts = keys.searchsorted(np.arange(shape[0] + 1) * shape[1])
     counts = (edges[1:] - edges[:-1]).astype(np.float32)

@@ -8,7 +8,6 @@ from clustering.arrays import TINY, Flags
 from clustering.labels import term_words
 from clustering.results import Clustering, Folder
 from clustering.text.corpus import Corpus
-from clustering.text.segmenting import segment
 
 _TOP_WORDS = 6
 _MOST_MARKED = 5000
@@ -35,7 +34,7 @@ def _described(corpus: Corpus, folder: Folder) -> Folder:
     top = telling[np.argsort(-centre[telling], kind="stable")[:_TOP_WORDS]]
 
     in_label = np.zeros(len(vocabulary) + 1, bool)
-    in_label[vocabulary.find(segment(folder.label).words)] = True
+    in_label[vocabulary.find(folder.label)] = True
     return replace(
         folder,
         clusters=[_described(corpus, sub) for sub in folder.clusters],

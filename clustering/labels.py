@@ -32,11 +32,6 @@ def term_words(corpus: Corpus, terms: Iterable[int]) -> list[str]:
     return [_spelling(corpus, positions[found == term], 1) for term in chosen.tolist()]
 
 
-def joined(phrases: Iterable[str], language: str) -> str:
-    """Several phrases as one label."""
-    return ("、" if language in ("zh", "ja") else ", ").join(phrases)
-
-
 def is_excluded(corpus: Corpus, terms: Iterable[int], label: str) -> bool:
     """Whether the user ruled out this label, in any form and with or without the query."""
     if corpus.excluded_labels:

@@ -4,11 +4,11 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import eigh
 from scipy.spatial import KDTree
-from threadpoolctl import threadpool_limits
 
 from clustering.arrays import TINY, Floats, Ints, entry_rows, ranks
 from clustering.methods.adaptive import compare, grouping
 from clustering.text.corpus import Corpus
+from clustering.threads import one_thread
 
 _NEIGHBOURS = 20
 _SHARPNESS = 4
@@ -34,7 +34,7 @@ def layout(corpus: Corpus) -> Floats:
     other document, and each copy, settles beside the sampled one that suits it best.
     """
     # One thread gives the same sums every time, and t-SNE magnifies the least difference.
-    with threadpool_limits(1):
+    with one_thread():
         compared = compare(corpus) if corpus.can_be_grouped else None
         if compared is None:
             return _apart(_around(np.full((1, 2), 0.5), np.zeros(len(corpus), np.intp)))

@@ -9,7 +9,7 @@ import numpy as np
 from pydivsufsort import divsufsort, kasai
 from scipy import sparse
 
-from clustering.arrays import Flags, Floats, Ints, count_pairs, ranges
+from clustering.arrays import Flags, Floats, Ints, count_pairs, first_of_equals, ranges
 from clustering.text.tokens import Tokens
 from clustering.text.vocabulary import Vocabulary
 
@@ -71,7 +71,7 @@ def find_phrases(tokens: Tokens, vocabulary: Vocabulary, documents: int) -> Phra
     first = runs.searchsorted(np.arange(count + 1))
     holders = tokens.docs[starts]
     pairs = np.sort(runs * documents + holders)
-    frequency = np.bincount(runs[np.concatenate([pairs[:1] >= 0, pairs[1:] != pairs[:-1]])])
+    frequency = np.bincount(runs[first_of_equals(pairs)])
     extension = _commonest_extension(starts, lengths, frequency[runs], first[:-1]) / frequency
 
     places = np.arange(LONGEST)

@@ -1,6 +1,5 @@
 """One list of documents, cleaned, segmented and counted once for every method."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,8 +14,7 @@ from clustering.phrases import Phrases, find_phrases
 from clustering.resources import Resources
 from clustering.text.cleaning import clean
 from clustering.text.furniture import find_furniture
-from clustering.text.languages import detect
-from clustering.text.segmenting import segment
+from clustering.text.languages import detect, label_phrases
 from clustering.text.tokens import Progress, Tokens, tokenize
 from clustering.text.vocabulary import Vocabulary, build_vocabulary
 
@@ -131,16 +129,15 @@ def build_corpus(
     tokens = tokens._replace(terms=term_of[tokens.terms])
     vocabulary = vocabulary.with_names_found(tokens.terms, tokens.opens)
 
-    def terms_in(phrase: str) -> list[int]:
-        return vocabulary.find(segment(phrase).words)
-
     if exclude_words:
-        unwanted = [term for word in exclude_words for term in terms_in(word)]
+        unwanted = [term for word in exclude_words for term in vocabulary.find(word)]
         tokens = tokens.without(np.flatnonzero(np.isin(tokens.terms, unwanted)))
     excluded_labels = frozenset(
-        frozenset(term for term in terms_in(part) if term >= 0 and not vocabulary.is_query[term])
+        frozenset(
+            term for term in vocabulary.find(part) if term >= 0 and not vocabulary.is_query[term]
+        )
         for label in exclude_labels
-        for part in re.split(", |、", label)
+        for part in label_phrases(label)
     )
     return Corpus(
         query, cleaned, text, tokens, vocabulary, excluded_labels, label_filter, resources, progress

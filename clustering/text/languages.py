@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -101,6 +101,16 @@ def stem(words: list[str], language: str) -> list[str]:
 
 def without_korean_ending(word: str) -> str:
     return _KOREAN_ENDING.sub("", word)
+
+
+def joined(phrases: Iterable[str], language: str) -> str:
+    """Several phrases as one label."""
+    return ("、" if language in ("zh", "ja") else ", ").join(phrases)
+
+
+def label_phrases(label: str) -> list[str]:
+    """The reverse of `joined`, in any language."""
+    return re.split(", |、", label)
 
 
 def _plain(word: str) -> str:

@@ -60,8 +60,9 @@ class Vocabulary:
         is_name = after_query >= np.maximum(_NAME_SHARE * uses, _NAME_USES)
         return replace(self, is_generic=self.is_generic & ~is_name, is_weak=self.is_weak & ~is_name)
 
-    def find(self, words: list[str]) -> list[int]:
-        """The term of each folded word, or -1 for a stop word or one that the list lacks."""
+    def find(self, text: str) -> list[int]:
+        """The term of each of its words, or -1 for a stop word or one that the list lacks."""
+        words = segment(text).words
         stops = stop_words_among(words, self.language)
         stems = zip(words, stem(words, self.language), strict=True)
         return [-1 if word in stops else self.numbers.get(key, -1) for word, key in stems]

@@ -3,7 +3,6 @@
 A form sends the address that it was on as `at`, and one field that names the action.
 """
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -16,6 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from clustering import COMMON_PARAMETERS, METHODS, InputError
+from clustering.text.languages import label_phrases
 from searchclust.pages.address import REMIX, Address, declared
 from searchclust.pages.checks import parsed
 from searchclust.pages.parameter_form import read_parameters, without_defaults
@@ -132,7 +132,7 @@ def _toggled(items: list[str], item: str) -> list[str]:
 def _search_with_labels(search: Search, at: Address) -> str:
     selected = [branch for branch in show_finished(search, at).selected if branch.id != OTHER]
     # Of a label in two parts, the first: few results have the words of both.
-    labels = [re.split(r", |、| \+ ", branch.folder.label)[0] for branch in selected]
+    labels = [label_phrases(branch.folder.label.partition(" + ")[0])[0] for branch in selected]
     fields = {
         "q": _extended(search.query, labels),
         "source": search.answered if search.fell_back else search.sources,

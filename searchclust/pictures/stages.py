@@ -10,7 +10,6 @@ from clustering import Corpus, Folder
 from clustering.arrays import Floats, Ints
 from clustering.layout import layout
 from clustering.methods.adaptive import DETAIL, Compared, compare, grouping
-from clustering.text.segmenting import segment
 from clustering.text.tokens import tokenize
 
 Facts = dict[str, Any]
@@ -128,7 +127,7 @@ def _smoothing(compared: Compared, plain: Floats, homes: Ints, folders: int) -> 
 
 def _folder(corpus: Corpus, folder: Folder) -> Facts:
     """With the numbers of results inside and outside it that have a word of its label."""
-    terms = [term for term in corpus.vocabulary.find(segment(folder.label).words) if term >= 0]
+    terms = [term for term in corpus.vocabulary.find(folder.label) if term >= 0]
     has_word = corpus.counts[:, terms].sum(axis=1) > 0
     inside = int(has_word[folder.docs].sum())
     return {

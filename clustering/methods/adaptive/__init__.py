@@ -93,19 +93,20 @@ def fuse_adaptively(
 
     group_of, fit_of = groups[original_of], fit[original_of].astype(float).round(2)
 
-    def folder(label: str, held: Flags, subs: list[Folder] | None = None) -> Folder:
-        """Fits are to the top folders, so a sub-folder has none."""
+    def folder(label: str, held: Flags) -> Folder:
         docs = np.flatnonzero(held)
-        fits = fit_of[docs].tolist()
-        return Folder(
-            label, round(sum(fits), 2), docs.tolist(), subs or [], [] if subs is None else fits
-        )
+        return Folder(label, round(sum(fit_of[docs].tolist()), 2), docs.tolist())
 
     folders = []
     for group, (name, subs) in enumerate(zip(names, children, strict=True)):
         if name:
-            inner = [folder(label, held[original_of]) for label, held in subs]
-            folders.append(folder(name.label, group_of == group, _largest_first(inner)))
+            top = folder(name.label, group_of == group)
+            top.clusters = _largest_first(
+                [folder(label, held[original_of]) for label, held in subs]
+            )
+            # Fits are to the top folders, so a sub-folder has none.
+            top.fit = fit_of[top.docs].tolist()
+            folders.append(top)
     return _largest_first(folders)
 
 
@@ -121,7 +122,7 @@ def _most_folders(documents: int, detail: float) -> int:
 def _place(closeness: Floats, sampled: Ints) -> tuple[Ints, Floats]:
     """Every document's group, or -1 where it fits none, and how well it fits."""
     groups = closeness.argmax(axis=1)
-    groups[: len(sampled)] = np.where(sampled < 0, -1, sampled)
+    groups[: len(sampled)] = sampled
     fit = np.minimum(closeness[np.arange(len(groups)), groups], 1)
     return np.where(fit < _LEAST_FIT, -1, groups), fit
 

@@ -31,7 +31,7 @@ def wording(corpus: Corpus) -> sparse.csr_array:
     rows = docs[np.concatenate([counted, before, after, spelled])]
     columns = [terms[counted], size + terms[before], 2 * size + terms[after], 3 * size + characters]
     weights = np.concatenate(
-        [_word_weights(corpus), np.full(2 * size, _BESIDE_QUERY), np.full(alphabet, _CHARACTER)]
+        [word_weights(corpus), np.full(2 * size, _BESIDE_QUERY), np.full(alphabet, _CHARACTER)]
     )
     features = count_pairs(rows, np.concatenate(columns), (len(corpus), len(weights)))
     features.data = np.log1p(features.data) * weights[features.indices].astype(np.float32)
@@ -51,7 +51,7 @@ def sememes(corpus: Corpus) -> sparse.csr_array | None:
     if not of_word.nnz:
         return None
     senses = np.maximum(np.diff(of_word.indptr), 1)
-    weights = np.sqrt(corpus.idf / senses) * _word_weights(corpus)
+    weights = np.sqrt(corpus.idf / senses) * word_weights(corpus)
     counts = corpus.counts
     weighted = np.log1p(counts.data) * weights[counts.indices].astype(np.float32)
     features = with_data(counts, weighted) @ of_word
@@ -59,7 +59,7 @@ def sememes(corpus: Corpus) -> sparse.csr_array | None:
     return _weighted(features)
 
 
-def _word_weights(corpus: Corpus) -> Floats:
+def word_weights(corpus: Corpus) -> Floats:
     return np.where(corpus.vocabulary.is_weak, np.float32(_WEAK_WORD), np.float32(1))
 
 

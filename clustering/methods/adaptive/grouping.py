@@ -111,7 +111,7 @@ def settle(similarity: Floats, threshold: float, groups: Ints) -> Ints:
 
 def largest(groups: Ints, most: int) -> Ints:
     """Renumbered by size, with lone documents and all but the `most` largest dissolved."""
-    sizes = np.bincount(groups + 1)[1:]
+    sizes = group_sizes(groups)
     kept = np.argsort(-sizes, kind="stable")[:most]
     kept = kept[sizes[kept] > 1]
     number = np.full(len(sizes) + 1, -1)
@@ -141,6 +141,11 @@ def closeness(halves: Halves, groups: Ints) -> Floats:
         own[:, 0] += weight * squares
     squares = (products * members).sum(axis=0) - members * (2 * products - own)
     return (products - members * own) / np.sqrt(np.maximum(squares, 1e-4))
+
+
+def group_sizes(groups: Ints, count: int = 0) -> Ints:
+    """The size of each of at least `count` groups. Documents in none, at -1, are left out."""
+    return np.bincount(groups + 1, minlength=count + 1)[1:]
 
 
 def one_hot(groups: Ints, count: int) -> Floats:

@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from clustering.arrays import TINY, Floats, Ints, entry_rows, tally
-from clustering.labels import joined, phrase_label
+from clustering.labels import phrase_label
+from clustering.methods.adaptive.features import word_weights
+from clustering.methods.adaptive.grouping import group_sizes
 from clustering.text.corpus import Corpus
+from clustering.text.languages import joined
 
 # The weight of a phrase's words, taken apart, against the phrase as it stands.
 _WORDS = 0.75
-_WEAK_WORD = 0.2
 # A group is dissolved unless its best phrase speaks for this many of each 100 documents,
 # or this many in all.
 _LEAST_WORTH = 1.0
@@ -39,13 +41,12 @@ class Namer:
         self._taken: set[frozenset[int]] = set()
         terms = corpus.phrases.terms
         self._own = np.where(corpus.vocabulary.is_content[terms], terms, -1)
-        weights = np.where(corpus.vocabulary.is_weak, np.float32(_WEAK_WORD), np.float32(1))
-        self._words = corpus.phrases.term_matrix(weights)
+        self._words = corpus.phrases.term_matrix(word_weights(corpus))
 
     def name_groups(self, groups: Ints, count: int) -> list[Name | None]:
         """A name, or None, for each of `count` groups, given each document's."""
         counts, is_weak = self.corpus.counts, self.corpus.vocabulary.is_weak
-        sizes = np.bincount(groups + 1, minlength=count + 1)[1:]
+        sizes = group_sizes(groups, count)
         worth = self._worth(groups, np.full(count, 2))
         least_worth = _LEAST_WORTH * min(len(self.corpus) / 100, 1)
         names = [self._best(row) for row in worth * (worth >= least_worth)]
@@ -58,7 +59,7 @@ class Namer:
         unnamed[docs[in_name[groups[docs], counts.indices] & ~is_weak[counts.indices]]] = -1
         least = np.maximum(_SECOND_SHARE * sizes, _SECOND_DOCUMENTS)
         worth = self._worth(unnamed, least) * (self.readable >= _SECOND_READABLE)
-        left = np.bincount(unnamed + 1, minlength=count + 1)[1:]
+        left = group_sizes(unnamed, count)
         for group in np.flatnonzero(left > _MOST_UNNAMED * sizes).tolist():
             if (first := names[group]) and (second := self._best(worth[group], first.terms)):
                 label = joined([first.label, second.label], self.corpus.language)

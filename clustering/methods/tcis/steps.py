@@ -3,10 +3,11 @@
 import numpy as np
 
 from clustering.arrays import Ints, ranks
-from clustering.labels import is_excluded, joined, term_words
+from clustering.labels import is_excluded, term_words
 from clustering.methods.tcis.space import Sets, Space
 from clustering.results import Folder
 from clustering.text.corpus import Corpus
+from clustering.text.languages import joined
 
 LABEL_WORDS = 5
 
